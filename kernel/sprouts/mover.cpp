@@ -2,33 +2,29 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "sprouts/notation.hpp"
 
 namespace sprouts {
 namespace {
 
-// Fills at least `count` values. The usual small case compiles to a few stores.
-template <class T, std::size_t kSize>
-void fill_bytes(std::array<T, kSize>& values, int count, int byte) {
-  constexpr int kUsual = 32;
-  std::memset(values.data(), byte, kUsual * sizeof(T));
-  if (count > kUsual) std::memset(values.data(), byte, count * sizeof(T));
-}
+constexpr int kNameBits = 10;    // enough for a name or a region
+constexpr int kLivesShift = 44;  // above any sum of products of colours
+constexpr int kUsualSlots = 16;
+static_assert(kMaxLives + 2 < 1 << kNameBits);
 
 }  // namespace
 
 Land Mover::adopt(const Regions& land) {
-  free_ = pool_.data();
-  region_count_ = static_cast<int>(land.size());
-  across_.fill(0);
-  for (int region = 0; region < region_count_; ++region) {
-    const Shape* shape = book_.intern(land[region], free_);
-    pieces_[region] = {shape, free_};
-    for (int slot = 0; slot < shape->slots; ++slot) across_[*free_++] ^= region;
-  }
-  letter_count_ = static_cast<int>(free_ - pool_.data()) / 2;
   Land adopted;
+  for (const Region& region : land) {
+    const Shape* shape = book_.intern(region, letters_.data());
+    adopted.shapes.push_back(shape);
+    adopted.starts.push_back(adopted.letters.size());
+    adopted.letters.insert(adopted.letters.end(), letters_.data(), letters_.data() + shape->slots);
+  }
+  set_up(adopted);
   extract(split()[0], adopted);
   return adopted;
 }
@@ -39,179 +35,111 @@ std::vector<Land> Mover::adopt(std::string_view position) {
   return lands;
 }
 
-std::span<const Part> Mover::play(const Land& land, int region, const Move& move) {
-  const int added = land.size();
-  const int old_letters = static_cast<int>(land.across.size());
-  region_count_ = added + 1;
-  letter_count_ = old_letters + move.new_letters;
-  free_ = pool_.data();
-  for (int index = 0; index < added; ++index) {
-    pieces_[index] = {land.shapes[index], land.letters.data() + land.starts[index]};
+// Each new letter gets a spare slot that is linked to itself, and `place` does the rest: the first
+// end leaves its address there for the second. Returns the first of these slots.
+inline int Mover::add_letters(int count) {
+  const int first = slot_count_;
+  slot_count_ += count;
+  // Most moves add up to two, and writing those always saves a branch.
+  links_[first] = {0, 0, static_cast<std::uint32_t>(first)};
+  links_[first + 1] = {0, 0, static_cast<std::uint32_t>(first + 1)};
+  for (int slot = first + 2; slot < first + count; ++slot) {
+    links_[slot] = {0, 0, static_cast<std::uint32_t>(slot)};
   }
-  std::ranges::copy(land.across, across_.begin());
+  return first;
+}
 
-  const Letter* old = pieces_[region].letters;
-  const int slots = land.shapes[region]->slots;
-  for (int slot = 0; slot < slots; ++slot) sources_[slot] = old[slot];
-  for (int fresh = 0; fresh < move.new_letters; ++fresh) {
-    sources_[slots + fresh] = old_letters + fresh;
-    across_[old_letters + fresh] = 0;
+// Gives a region new slots. Sources past its old slots are the new letters, from slot `fresh` on.
+// A letter adds the product of its two colours to the standing of both its regions, so a
+// neighbour's is put right without reading its other letters.
+inline void Mover::place(int region, const Outcome& outcome, int old_start, int old_slots,
+                         int fresh) {
+  if (outcome.shape == nullptr) {
+    pieces_[region] = {};
+    standings_[region] = 0;
+    ++dead_;
+    return;
   }
-  place(region, move.sides[0], sources_.data());
-  place(added, move.sides[1], sources_.data());
-  if (const Shape* second = move.sides[1].shape) {
-    for (int slot = 0; slot < second->slots; ++slot) {
-      across_[pieces_[added].letters[slot]] ^= region ^ added;
+  const Shape& shape = *outcome.shape;
+  const Letter* sources = outcome.sources;
+  const std::uint16_t* colours = shape.colours;
+  const std::uint32_t start = slot_count_;
+  const std::uint32_t slots = shape.slots;
+  std::uint64_t standing = std::uint64_t{shape.lives} << kLivesShift | shape.key.low >> 32;
+  for (std::uint32_t slot = 0; slot < slots; ++slot) {
+    const int source = sources[slot];
+    const Link far = links_[source + (source < old_slots ? old_start : fresh - old_slots)];
+    const std::uint16_t colour = colours[slot];
+    const std::uint64_t product = std::uint64_t{far.tag} * colour;
+    standing += product;
+    standings_[far.region] += product - std::uint64_t{far.tag} * links_[far.slot].tag;
+    links_[start + slot] = far;
+    links_[far.slot] = {static_cast<std::uint16_t>(region), colour, start + slot};
+  }
+  pieces_[region] = {&shape, start, slots};
+  standings_[region] = standing;
+  slot_count_ = start + slots;
+}
+
+[[gnu::noinline]] void Mover::set_up(const Land& land) {
+  region_count_ = land.size();
+  slot_count_ = static_cast<int>(land.letters.size());
+  const int fresh = add_letters(slot_count_ / 2);  // all are new, and lie past the land's slots
+  slot_count_ = 0;
+  dead_ = 0;
+  for (int region = 0; region < land.size(); ++region) {
+    __builtin_prefetch(land.shapes[region]->changes);
+    place(region, {land.shapes[region], land.letters.data() + land.starts[region]}, 0, 0, fresh);
+  }
+}
+
+[[gnu::flatten]] std::span<const Part> Mover::play(const Land& land, int region, const Move& move) {
+  // The new shapes are often cold, and can arrive while the land is copied.
+  for (const Outcome& side : move.sides) __builtin_prefetch(side.shape);
+  const int added = land.size();
+  const int slots = static_cast<int>(land.letters.size());
+  if (land.key == saved_key_) {
+    for (int index = 0; index < added; ++index) {
+      pieces_[index] = {land.shapes[index], saved_pieces_[index].start, saved_pieces_[index].slots};
+      standings_[index] = saved_standings_[index];
     }
+    // A fixed size compiles to a few stores.
+    std::memcpy(links_.data(), saved_links_.data(), kUsualSlots * sizeof(Link));
+    if (slots > kUsualSlots) std::copy_n(saved_links_.begin(), slots, links_.begin());
+  } else {
+    set_up(land);
+    saved_key_ = land.key;
+    std::copy_n(pieces_.begin(), added, saved_pieces_.begin());
+    std::copy_n(standings_.begin(), added, saved_standings_.begin());
+    std::copy_n(links_.begin(), slots, saved_links_.begin());
   }
+  region_count_ = added + 1;
+  dead_ = 0;
+  slot_count_ = slots;
+
+  const Piece old = pieces_[region];
+  const int fresh = add_letters(move.new_letters);
+  place(region, move.sides[0], old.start, old.slots, fresh);
+  place(added, move.sides[1], old.start, old.slots, fresh);
+  // While one letter dies, the other must add nothing to the standing of the region it has left.
+  if (move.kills == 2) links_[links_[old.start + move.killed[1]].slot].tag = 0;
   for (int kill = 0; kill < move.kills; ++kill) {
-    const Letter letter = old[move.killed[kill]];
-    change(across_[letter] ^ region, letter, kKilled);
+    change(links_[old.start + move.killed[kill]], kKilled);
   }
   return split();
 }
 
-void Mover::place(int region, const Outcome& outcome, const Letter* old_letters) {
-  pieces_[region] = {outcome.shape, free_};
-  if (outcome.shape == nullptr) return;
-  for (int slot = 0; slot < outcome.shape->slots; ++slot) {
-    *free_++ = old_letters[outcome.sources[slot]];
-  }
-}
-
 // Does nothing if the same move has already removed the region or the letter.
-void Mover::change(int region, Letter letter, Change how) {
-  const auto [shape, letters] = pieces_[region];
-  if (shape == nullptr) return;
-  int slot = 0;
-  while (slot < shape->slots && letters[slot] != letter) ++slot;
-  if (slot == shape->slots) return;
-  const Outcome& outcome = book_.changed(*shape, slot, how);
-  place(region, outcome, letters);
-  if (outcome.shape == nullptr && shape->slots == 2) {
-    const Letter stranded = letters[outcome.sources[0]];
-    change(across_[stranded] ^ region, stranded, kStranded);
+inline void Mover::change(Link end, Change how) {
+  for (;; how = kStranded) {
+    const auto [shape, start, slots] = pieces_[end.region];
+    const std::uint32_t slot = end.slot - start;
+    if (slot >= slots) return;
+    const Outcome& outcome = book_.changed(*shape, slot, how);
+    place(end.region, outcome, start, slots, 0);
+    if (outcome.shape != nullptr || slots != 2) return;
+    end = links_[start + 1 - slot];
   }
-}
-
-std::span<const Part> Mover::split() {
-  fill_bytes(turn_, region_count_, 0xff);
-  fill_bytes(names_, letter_count_, 0xff);
-  fill_bytes(colours_, region_count_, 0);
-  walked_ = 0;
-  walked_slots_ = 0;
-  int alive = 0;
-  for (int region = 0; region < region_count_; ++region) alive += pieces_[region].shape != nullptr;
-  std::size_t count = 0;
-  while (walked_ < alive) parts_[count++] = walk(choose_root());
-  return {parts_.data(), count};
-}
-
-// The greatest of the regions not yet walked, which is also the greatest of its own land.
-int Mover::choose_root() {
-  int root = -1;
-  std::uint64_t greatest = 0;
-  for (int region = 0; region < region_count_; ++region) {
-    const Shape* shape = pieces_[region].shape;
-    if (shape == nullptr || turn_[region] != kNone) continue;
-    // A large shape is rarely there twice, and has few symmetries to choose from.
-    const std::uint64_t rank = std::uint64_t{shape->lives} << 48 | shape->key.low >> 16;
-    if (rank == greatest && colour(region) > colour(root)) root = region;
-    root = rank > greatest ? region : root;
-    greatest = std::max(rank, greatest);
-  }
-  return root;
-}
-
-// Describes a letter's end in a region without using any name.
-std::uint64_t Mover::end_colour(int region, Letter letter) const {
-  const auto [shape, letters] = pieces_[region];
-  int slot = 0;
-  while (letters[slot] != letter) ++slot;
-  return shape->key.low + shape->places[slot];
-}
-
-// Describes a region and its neighbours likewise. Colours only break ties, so they may collide.
-std::uint32_t Mover::colour(int region) {
-  if (colours_[region] != 0) return colours_[region];
-  const auto [shape, letters] = pieces_[region];
-  std::uint64_t sum = shape->key.high;
-  for (int slot = 0; slot < shape->slots; ++slot) {
-    const std::uint64_t far = end_colour(across_[letters[slot]] ^ region, letters[slot]);
-    sum += mix(far + (std::uint64_t{shape->places[slot]} << 20));
-  }
-  return colours_[region] = static_cast<std::uint32_t>(sum >> 32) | 1;
-}
-
-// Which of two letters that a symmetry of the region exchanges should come first.
-bool Mover::precedes(int region, Letter first, Letter second) {
-  if (names_[first] != names_[second]) return names_[first] < names_[second];
-  const int one = across_[first] ^ region;
-  const int other = across_[second] ^ region;
-  if (turn_[one] != turn_[other]) return turn_[one] < turn_[other];
-  const Shape* shape = pieces_[one].shape;
-  if (shape != pieces_[other].shape) return shape->key.low < pieces_[other].shape->key.low;
-  const std::uint64_t near = end_colour(one, first);
-  const std::uint64_t far = end_colour(other, second);
-  if (near != far) return near < far;
-  return one != other && colour(one) < colour(other);
-}
-
-// Hashes a complete spelling of the land, so the key is sound however the ties fall.
-Part Mover::walk(int root) {
-  const int first = walked_;
-  int queued = first;
-  turn_[root] = queued;
-  order_[queued++] = root;
-  Letter* const begin = &letters_[walked_slots_];
-  Letter* out = begin;
-  Key key;
-  int lives = 0;
-  int named = 0;
-  for (int next = first; next < queued; ++next) {
-    const int region = order_[next];
-    const Shape& shape = *pieces_[region].shape;
-    const int slots = shape.slots;
-    shapes_[next] = &shape;
-    const Letter* letters = pieces_[region].letters;
-    const Symmetry* symmetry = shape.symmetries;
-    std::uint64_t word = 0;
-    for (int slot = 0; slot < slots; ++slot) {
-      if (symmetry->slot == slot) {
-        letters = shape.arrange(symmetry, letters, free_, [&](Letter one, Letter other) {
-          return precedes(region, one, other);
-        });
-      }
-      // Without branches: whether a letter or a region is new cannot be predicted.
-      const Letter letter = letters[slot];
-      const int name = std::min<int>(names_[letter], named);
-      names_[letter] = name;
-      named += name == named;
-      const int other = across_[letter] ^ region;
-      const int turn = std::min<int>(turn_[other], queued);
-      turn_[other] = turn;
-      order_[queued] = other;
-      queued += turn == queued;
-
-      *out++ = name;
-      if (word >> 50 != 0) {
-        key.absorb(word, 1);
-        word = 0;
-      }
-      word = word << 10 | (name + 1);
-    }
-    key.absorb(shape.key.low ^ word, shape.key.high);
-    lives += shape.lives;
-  }
-  const Part part{key,
-                  static_cast<std::uint16_t>(lives - named),
-                  static_cast<std::uint16_t>(first),
-                  static_cast<std::uint16_t>(queued - first),
-                  static_cast<std::uint16_t>(walked_slots_),
-                  static_cast<std::uint16_t>(out - begin)};
-  walked_ = queued;
-  walked_slots_ += part.slots;
-  return part;
 }
 
 void Land::assign(const LandView& view) {
@@ -248,6 +176,160 @@ std::string Mover::canonical(std::span<const Land> lands) {
   std::vector<Regions> position;
   for (const Land& land : lands) position.push_back(written_out(land));
   return canonicaliser_.position(position);
+}
+
+struct Mover::Walk {
+  Letter* out;
+  std::uint64_t queued;
+  unsigned named = 0;
+  std::uint64_t word = 0;  // names that are not yet in the key
+  Key key{};
+
+  void write(unsigned name) {
+    *out++ = name;
+    word = word << kNameBits | (name + 1);
+  }
+};
+
+// Of the letters that a symmetry exchanges, the one of least rank comes first. Letters to queued
+// regions lead, since their turns never tie.
+inline std::uint64_t Mover::rank(const Link& link) const {
+  return standings_[link.region] << 16 | link.tag;
+}
+
+// Names a letter and queues the region behind it, if they are new, which no branch could predict.
+inline unsigned Mover::follow(Walk& walk, const Link& link) {
+  const auto [region, tag, slot] = link;
+  const unsigned name = std::min<unsigned>(tag, walk.named);
+  links_[slot].tag = name;
+  walk.named += tag >= walk.named;
+  const std::uint64_t standing = standings_[region];
+  standings_[region] = std::min(standing, walk.queued);
+  order_[walk.queued] = region;
+  walk.queued += standing >= walk.queued;
+  return name;
+}
+
+// Most regions have just the letter they were entered by, and perhaps one more. Both kinds share
+// this path: a lone letter is handled twice.
+inline void Mover::visit_passage(Walk& walk, const Piece& piece) {
+  const Link* links = &links_[piece.start];
+  const unsigned first = links[0].tag;
+  const unsigned last = links[piece.slots - 1].tag;
+  const unsigned entry = std::min(first, last);
+  const unsigned exit = follow(walk, links[first < last]);
+  // A symmetry, if there is one, brings the entry to the front.
+  const bool backwards = (last < first) & (piece.shape->symmetries->slot != 0);
+  const unsigned swap = (entry ^ exit) * backwards;
+  walk.write(entry ^ swap);
+  walk.write(exit ^ swap);
+  walk.out -= 2 - piece.slots;
+}
+
+// With the count fixed the loops unroll, so a region costs one hard branch: the choice of count.
+template <int kSlots>
+inline void Mover::visit_few(Walk& walk, const Piece& piece) {
+  const Link* links = &links_[piece.start];
+  std::array<std::uint64_t, kSlots> ranks;
+  for (int slot = 0; slot < kSlots; ++slot) ranks[slot] = rank(links[slot]);
+  const Order order = book_.least_order(*piece.shape, ranks);
+  for (int slot = 0; slot < kSlots; ++slot) walk.write(follow(walk, links[order >> 3 * slot & 7]));
+}
+
+inline void Mover::visit_many(Walk& walk, const Piece& piece) {
+  const Shape& shape = *piece.shape;
+  const Link* links = &links_[piece.start];
+  const auto precedes = [&](Letter one, Letter other) {
+    return rank(links[one]) < rank(links[other]);
+  };
+  std::array<Letter, Shape::kMostSymmetricSlots> room;
+  const Letter* from = book_.identity();
+  const Symmetry* symmetry = shape.symmetries;
+  for (int slot = 0; slot < shape.slots; ++slot) {
+    if (symmetry->slot == slot) from = shape.arrange(symmetry, from, room.data(), precedes);
+    if (walk.word >> 5 * kNameBits != 0) walk.key.absorb(std::exchange(walk.word, 0), 1);
+    walk.write(follow(walk, links[from[slot]]));
+  }
+}
+
+// Hashes a complete spelling of the land, so the key is sound however the ties fall.
+inline Part Mover::walk(int root, int first, int first_slot) {
+  Letter* const begin = &letters_[first_slot];
+  Walk walk{begin, static_cast<std::uint64_t>(first) + 1};
+  standings_[root] = first;
+  order_[first] = root;
+  int lives = 0;
+  for (std::uint64_t next = first; next < walk.queued; ++next) {
+    const Piece& piece = pieces_[order_[next]];
+    const Shape& shape = *piece.shape;
+    shapes_[next] = &shape;
+    if (piece.slots <= 2 && next != static_cast<std::uint64_t>(first)) {
+      visit_passage(walk, piece);
+    } else if (piece.slots == 3) {
+      visit_few<3>(walk, piece);
+    } else if (piece.slots == 2) {
+      visit_few<2>(walk, piece);
+    } else if (piece.slots == 4) {
+      visit_few<4>(walk, piece);
+    } else if (piece.slots == 1) {
+      walk.write(follow(walk, links_[piece.start]));
+    } else if (piece.slots == 5) {
+      visit_few<5>(walk, piece);
+    } else {
+      visit_many(walk, piece);
+    }
+    walk.key.absorb(shape.key.low ^ std::exchange(walk.word, 0), shape.key.high);
+    lives += shape.lives;
+  }
+  return {walk.key,
+          static_cast<std::uint16_t>(lives - walk.named),
+          static_cast<std::uint16_t>(first),
+          static_cast<std::uint16_t>(walk.queued - first),
+          static_cast<std::uint16_t>(first_slot),
+          static_cast<std::uint16_t>(walk.out - begin)};
+}
+
+// Tells apart regions of equal standing, by their neighbours' standings and by double letters.
+[[gnu::noinline]] std::uint64_t Mover::surroundings(int region) const {
+  const auto [shape, start, slots] = pieces_[region];
+  const std::span links(&links_[start], slots);
+  std::uint64_t sum = 0;
+  for (std::uint32_t slot = 0; slot < slots; ++slot) {
+    const std::uint64_t shared = std::ranges::count(links, links[slot].region, &Link::region);
+    sum += mix(standings_[links[slot].region] + (shared << 16) + shape->colours[slot]);
+  }
+  return sum;
+}
+
+// The greatest of the regions not yet walked, which is also the greatest of its own land. A large
+// shape is rarely there twice, and has few symmetries to choose from.
+inline int Mover::choose_root() const {
+  std::uint64_t greatest = 0;
+  std::uint64_t runner_up = 0;
+  for (int region = 0; region < region_count_; ++region) {
+    const std::uint64_t entry = standings_[region] << kNameBits | region;
+    runner_up = std::max(runner_up, std::min(greatest, entry));
+    greatest = std::max(greatest, entry);
+  }
+  int root = greatest % (1 << kNameBits);
+  if ((greatest ^ runner_up) >> kNameBits != 0) return root;
+  for (int other = root - 1; other >= 0; --other) {
+    if (standings_[other] != standings_[root]) continue;
+    if (surroundings(other) >= surroundings(root)) root = other;
+  }
+  return root;
+}
+
+[[gnu::flatten, gnu::noinline]] std::span<const Part> Mover::split() {
+  int walked = 0;
+  int walked_slots = 0;
+  std::size_t count = 0;
+  while (walked < region_count_ - dead_) {
+    const Part& part = parts_[count++] = walk(choose_root(), walked, walked_slots);
+    walked += part.count;
+    walked_slots += part.slots;
+  }
+  return {parts_.data(), count};
 }
 
 }  // namespace sprouts

@@ -62,6 +62,7 @@ class Mover {
   std::span<const Move*> moves(const Land& land, int region) {
     return book_.moves(*land.shapes[region]);
   }
+  // Moves in a row on one land are cheapest. The land is recognised by its key.
   std::span<const Part> play(const Land& land, int region, const Move& move);
   // Copies a part of the last move out, reusing the memory of `land`.
   void extract(const Part& part, Land& land) const { land.assign(view(part)); }
@@ -80,44 +81,64 @@ class Mover {
 
  private:
   static constexpr int kMostRegions = kMaxLives + 2;
-  static constexpr std::uint16_t kNone = 0xffff;
+  // A changed region gets new slots, so there is room for those of a land and of a move's changes.
+  static constexpr int kMostSlots = 12 * kMaxLives;
+
+  // What a slot knows about the other end of its letter.
+  struct alignas(8) Link {
+    std::uint16_t region;
+    // That end's colour, which tells its shape and place; once it is walked, the letter's name.
+    std::uint16_t tag;
+    std::uint32_t slot;
+  };
   struct Piece {
     const Shape* shape;
-    const Letter* letters;
+    std::uint32_t start;  // its first slot in `links_`
+    std::uint32_t slots;
   };
+  struct Walk;
 
-  void place(int region, const Outcome& outcome, const Letter* old_letters);
-  void change(int region, Letter letter, Change how);
+  void set_up(const Land& land);
+  int add_letters(int count);
+  void place(int region, const Outcome& outcome, int old_start, int old_slots, int fresh);
+  void change(Link end, Change how);
   std::span<const Part> split();
-  int choose_root();
-  Part walk(int root);
-  bool precedes(int region, Letter first, Letter second);
-  std::uint32_t colour(int region);
-  std::uint64_t end_colour(int region, Letter letter) const;
+  [[nodiscard]] int choose_root() const;
+  [[nodiscard]] std::uint64_t surroundings(int region) const;
+  [[nodiscard]] std::uint64_t rank(const Link& link) const;
+  unsigned follow(Walk& walk, const Link& link);
+  void visit_passage(Walk& walk, const Piece& piece);
+  template <int kSlots>
+  void visit_few(Walk& walk, const Piece& piece);
+  void visit_many(Walk& walk, const Piece& piece);
+  Part walk(int root, int first, int first_slot);
   const Regions& written_out(const Land& land);
 
   ShapeBook book_;
   Canonicaliser canonicaliser_;
   Regions regions_;
 
+  // The land last played on, as `set_up` left it. Its key fixes all of this but the shapes'
+  // addresses, which do not outlast `ShapeBook::clear`.
+  Key saved_key_;
+  std::array<Piece, kMostRegions> saved_pieces_;
+  std::array<std::uint64_t, kMostRegions> saved_standings_;
+  std::array<Link, 2 * kMaxLives> saved_links_{};
+
   // The position being built.
   int region_count_ = 0;
-  int letter_count_ = 0;
+  int dead_ = 0;
+  int slot_count_ = 0;
   std::array<Piece, kMostRegions> pieces_;
-  std::array<std::uint16_t, kMaxNames> across_;
-  std::array<Letter, kMaxNames> sources_;
-  std::array<Letter, 8 * kMaxLives> pool_;
-  Letter* free_ = nullptr;
+  // By region: its lives, above a hash of its shape and its neighbours that uses no name. That only
+  // orders the walk, so it may collide. A queued region has its turn instead, and a dead one 0.
+  std::array<std::uint64_t, kMostRegions> standings_{};
+  std::array<Link, kMostSlots> links_;
 
   // Its lands, walked breadth first.
   std::array<std::uint16_t, kMostRegions> order_;
-  std::array<std::uint16_t, kMostRegions> turn_;  // by region: its index in `order_`
   std::array<const Shape*, kMostRegions> shapes_;
   std::array<Letter, 2 * kMaxLives + 1> letters_;
-  std::array<std::uint32_t, kMostRegions> colours_;
-  std::array<Letter, kMaxNames> names_;
-  int walked_ = 0;
-  int walked_slots_ = 0;
   std::array<Part, kMostRegions> parts_;
 };
 

@@ -61,6 +61,7 @@ void ShapeBook::clear() {
   arena_ = Arena();
   index_ = std::vector<Entry>(1024);
   count_ = 0;
+  orders_.clear();
 }
 
 ShapeBook::Entry& ShapeBook::entry(Key key) {
@@ -94,9 +95,12 @@ const Shape* ShapeBook::intern(const Region& region, Letter* letters) {
 // The speller still holds the region.
 const Shape* ShapeBook::create(Key key, const Region& region) {
   const std::span<const Token> signs = speller_.signs();
+  const std::size_t slots = std::ranges::count_if(signs, is_upper);
+  auto* colour = arena_.make<std::uint16_t>(slots);  // next to the fields read with it
   Shape& shape = *arena_.make<Shape>();
   shape.key = key;
-  shape.slots = std::ranges::count_if(signs, is_upper);
+  shape.slots = slots;
+  shape.colours = colour;
   shape.lives = lives_of(region);
   shape.zeros = region.zeros;
   shape.length = signs.size();
@@ -108,10 +112,12 @@ const Shape* ShapeBook::create(Key key, const Region& region) {
   for (std::size_t at = 0; at < signs.size(); ++at) {
     if (!is_upper(signs[at])) continue;
     *place = speller_.place(speller_.origin(at));
+    *colour++ = mix(key.high + *place) | 0x8000;
     symmetric |= *place++ != at;
   }
   const bool listed = symmetric && shape.slots <= Shape::kMostSymmetricSlots;
   shape.symmetries = listed ? find_symmetries(shape) : &kNoSymmetry;
+  if (shape.slots >= 2 && shape.slots <= Shape::kFewSlots) shape.orders = shared_orders(shape);
   return &shape;
 }
 
@@ -156,6 +162,52 @@ const Symmetry* ShapeBook::find_symmetries(const Shape& shape) {
   }
   found[count++] = kNoSymmetry;
   return arena_.copy<Symmetry>({found.data(), count});
+}
+
+// Shapes with the same symmetries share one table, so the few in use stay in the cache.
+Order* ShapeBook::shared_orders(const Shape& shape) {
+  Key key;
+  key.absorb(shape.slots, 0);
+  for (const Symmetry* symmetry = shape.symmetries; symmetry->slot >= 0; ++symmetry) {
+    std::uint64_t word = 0;
+    for (int slot = 0; slot < shape.slots; ++slot) word = word << 8 | symmetry->from[slot];
+    key.absorb(word, 0);
+  }
+  Order*& orders = orders_[key];
+  if (orders == nullptr) {
+    std::size_t patterns = 1;
+    for (int slot = 0; slot < shape.slots; ++slot) patterns *= shape.slots;
+    orders = arena_.make<Order>(patterns);
+  }
+  return orders;
+}
+
+// Tries every symmetry, so that later slots settle a tie between earlier ones.
+Order ShapeBook::work_out_order(const Shape& shape, std::size_t pattern) {
+  using Slots = std::array<Letter, Shape::kFewSlots>;
+  const auto permuted = [&](const Slots& values, const Letter* from) {
+    Slots moved{};
+    for (int slot = 0; slot < shape.slots; ++slot) moved[slot] = values[from[slot]];
+    return moved;
+  };
+  std::vector<Slots> all(1);
+  std::iota(all[0].begin(), all[0].end(), 0);
+  for (const Symmetry* symmetry = shape.symmetries; symmetry->slot >= 0;) {
+    const std::size_t earlier = all.size();
+    for (const int slot = symmetry->slot; symmetry->slot == slot; ++symmetry) {
+      for (std::size_t at = 0; at < earlier; ++at) all.push_back(permuted(all[at], symmetry->from));
+    }
+  }
+
+  Slots ranks{};
+  for (int slot = shape.slots; slot-- > 0; pattern /= shape.slots) {
+    ranks[slot] = pattern % shape.slots;
+  }
+  const Slots least =
+      std::ranges::min(all, {}, [&](const Slots& from) { return permuted(ranks, from.data()); });
+  Order order = 0;
+  for (int slot = 0; slot < shape.slots; ++slot) order |= least[slot] << 3 * slot;
+  return order;
 }
 
 void ShapeBook::work_out(const Shape& shape, int slot, Change change) {

@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <span>
+#include <unordered_map>
 
 #include "sprouts/key_set.hpp"
 #include "sprouts/pages.hpp"
@@ -39,21 +40,27 @@ struct Symmetry {
   int brings;
 };
 
+// An arrangement of a few slots: three bits each, from the lowest, for the slot that comes there.
+using Order = std::uint16_t;
+
+// What a move reads comes first, to touch few cache lines.
 struct Shape {
   Key key;
   std::uint16_t slots;
   std::uint16_t lives;
   std::uint16_t zeros;
   std::uint16_t length;
-  float rough_moves;
-  const Symmetry* symmetries;  // by rising slot, closed by one whose slot is -1
-  const Letter* places;        // by slot; equal for slots that a symmetry exchanges
-  const Token* signs;
-  // Filled on first use.
-  mutable Outcome* changes;
+  Order* orders;  // see `ShapeBook::least_order`
+  // By slot: a hash of the shape and the place, greater than every name. It may collide.
+  const std::uint16_t* colours;
+  mutable Outcome* changes;  // filled on first use, like all that is mutable
   mutable const Move** moves;
   mutable std::uint32_t move_count;
+  float rough_moves;
   mutable const void* embedding;  // the guide's
+  const Symmetry* symmetries;     // by rising slot, closed by one whose slot is -1
+  const Letter* places;           // by slot; equal for slots that a symmetry exchanges
+  const Token* signs;
 
   [[nodiscard]] std::span<const Token> spelling() const { return {signs, length}; }
 
@@ -81,6 +88,8 @@ struct Shape {
 
   // Larger shapes list no symmetries, which costs duplicates but no truth.
   static constexpr int kMostSymmetricSlots = 32;
+  // Nearly all regions have no more slots than this, and are arranged by look-up.
+  static constexpr int kFewSlots = 5;
 };
 
 // Owns the shapes of one rule set. Not for sharing between threads.
@@ -106,6 +115,22 @@ class ShapeBook {
     return shape.changes[index];
   }
 
+  // The symmetry that makes the ranks of a few slots least. Only how they compare matters, so it is
+  // looked up by each slot's count of lower ranks, which takes no branch that depends on them.
+  template <std::size_t kSlots>
+  Order least_order(const Shape& shape, const std::array<std::uint64_t, kSlots>& ranks) {
+    static_assert(kSlots >= 2 && kSlots <= Shape::kFewSlots);
+    std::size_t pattern = 0;
+    for (const std::uint64_t rank : ranks) {
+      pattern *= kSlots;
+      for (const std::uint64_t other : ranks) pattern += other < rank;
+    }
+    Order& order = shape.orders[pattern];
+    if (order == 0) order = work_out_order(shape, pattern);
+    return order;
+  }
+
+  [[nodiscard]] const Letter* identity() const { return identity_.data(); }
   Arena& arena() { return arena_; }
   [[nodiscard]] std::size_t bytes() const { return arena_.bytes() + index_.size() * sizeof(Entry); }
   // Frees all shapes and moves, which invalidates every Land.
@@ -121,6 +146,8 @@ class ShapeBook {
   Entry& entry(Key key);
   const Shape* create(Key key, const Region& region);
   const Symmetry* find_symmetries(const Shape& shape);
+  Order* shared_orders(const Shape& shape);
+  static Order work_out_order(const Shape& shape, std::size_t pattern);
   void work_out(const Shape& shape, int slot, Change change);
   void list_moves(const Shape& shape);
 
@@ -128,6 +155,7 @@ class ShapeBook {
   Arena arena_;
   std::vector<Entry> index_;
   std::size_t count_ = 0;
+  std::unordered_map<Key, Order*, KeyHash> orders_;
   Speller speller_;
   Region scratch_;
   Region symmetric_;

@@ -1,1 +1,1 @@
-"""Cold one-core solves, timed against SPOTS."""
+"""Cold one-core solves: timed, profiled, and compared with SPOTS or an earlier run."""

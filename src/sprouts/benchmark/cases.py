@@ -1,26 +1,30 @@
-"""Choose the starts to time, and set our times against those of SPOTS."""
+"""Time each case, and set our times against those of SPOTS or of an earlier run."""
 
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import geometric_mean
 
 from sprouts.benchmark import peer
-from sprouts.benchmark.trial import Trial, run_trial
-from sprouts.configs.settings import load_settings
+from sprouts.benchmark.earlier import Earlier, read_earlier
+from sprouts.benchmark.jobs import Job, named_jobs, suite_jobs
+from sprouts.benchmark.trial import Setup, Trial, run_trial
+from sprouts.configs.settings import LEAST_MEMORY, load_settings
 from sprouts.errors import InputError
-from sprouts.games.notation import parse_targets
+from sprouts.games.textfiles import FileName
 from sprouts.pipeline.budget import Budget
 
-HELD_OUT = (34, 35, 41)  # Never used to tune the kernel or to train the guide.
+_MOST_WEIGHTS = 1 << 26  # Bytes. Far more than a guide, so a wrong file is not read whole.
 
 
 @dataclass(frozen=True)
 class Case:
-    """One start, over several seeds."""
+    """One start, position or ladder, over several seeds."""
 
-    spots: int
+    spots: int | None
+    """None unless it is a single start."""
     rules: str
     guided: bool
     held_out: bool
@@ -29,6 +33,13 @@ class Case:
     """CPU seconds of SPOTS by mode; None where it was stopped, and empty where none are known."""
     spots_measured: bool
     """Whether SPOTS ran here, and not on the machine of the recorded figures."""
+    targets: tuple[str, ...] = ()
+    """Canonical positions, in the order solved."""
+    half: str | None = None
+    """`tuning` or `held-out`; None outside the large suite."""
+    guide: str | None = None
+    """The file of the weights, unless they are those that ship."""
+    earlier: Earlier | None = None
 
     def mean(self, field: str) -> float:
         """The geometric mean of a field of the trials."""
@@ -36,9 +47,18 @@ class Case:
         return geometric_mean(values) if all(values) else 0.0
 
     @property
+    def label(self) -> str:
+        return Job(self.rules, self.targets).label
+
+    @property
     def winner(self) -> str | None:
         """None unless every trial finished."""
-        return self.trials[0].winner if all(trial.winner for trial in self.trials) else None
+        return None if self.cut_off else self.trials[0].winner
+
+    @property
+    def cut_off(self) -> int:
+        """Trials that the time limit ended."""
+        return sum(trial.winner is None for trial in self.trials)
 
     @property
     def ratio(self) -> float | None:
@@ -46,45 +66,110 @@ class Case:
         finished = [seconds for seconds in self.spots_seconds.values() if seconds]
         return min(finished) / self.mean("seconds") if finished and self.winner else None
 
+    @property
+    def speedup(self) -> float | None:
+        """The earlier run's CPU seconds over ours. See `speedup_bound` if either was cut off."""
+        seconds = self.mean("seconds")
+        return self.earlier.seconds / seconds if self.earlier and seconds else None
+
+
+def speedup_bound(cases: Sequence[Case]) -> str | None:
+    """What the time limit makes of their mean speed-up: `exact`, `lower`, `upper` or `unknown`."""
+    compared = [(case.earlier.cut_off, case.cut_off) for case in cases if case.earlier]
+    if not compared:
+        return None
+    then, now = map(any, zip(*compared, strict=True))
+    return "unknown" if then and now else "lower" if then else "upper" if now else "exact"
+
 
 def bench(
     targets: Iterable[int | str] = (),
     *,
+    suite: str | None = None,
+    ladder: bool = False,
     seeds: int = 3,
     held_out: bool = False,
+    profile: bool = False,
     guided: bool = True,
+    guide: FileName | None = None,
+    against: FileName | None = None,
     no_loops: bool | None = None,
     spots_solver: str | os.PathLike[str] | None = None,
     time_limit: float | str | None = None,
     memory: int | str | None = None,
 ) -> Iterator[Case]:
-    """Time cold one-core solves, yielding each start as it ends. No store is read or written.
+    """Time cold one-core solves, yielding each case as it ends. No store is read or written.
 
-    Without `targets` it takes the starts of the recorded SPOTS figures; `held_out` adds the large
-    ones kept out of all tuning. `time_limit` is for each run, ours or SPOTS's.
+    It takes the `targets`, as one case if `ladder`, and then the `suite`: `small` (the default
+    without targets), `tuning`, `held-out` or `large`. `held_out` adds the held-out half, and
+    `no_loops`, if given, keeps only that rule set's cases of the halves. `guide` is a file of
+    weights, and `against` an earlier output of `sprouts bench --json`. `time_limit` is for each
+    run, ours or SPOTS's.
     """
     settings = load_settings(None, no_loops=no_loops, time_limit=time_limit, memory=memory)
-    recorded = peer.recorded()
-    parsed = parse_targets(list(targets) or list(recorded))
-    starts = [target.spots for target in parsed if target.spots]
-    if len(starts) < len(parsed):
-        raise InputError("the benchmark takes spot counts only, as in `sprouts bench 12 14-16`.")
+    only = settings.rules if settings.no_loops or no_loops is not None else None
+    jobs = named_jobs(targets, settings.rules, ladder)
+    if suite == "small" or (suite is None and not jobs):
+        jobs += suite_jobs("small", only)
+    # SPOTS would need days for the large suite, so it gets only the starts asked for so far.
+    shared = {job for job in jobs if job.spots}
+    jobs += suite_jobs(suite, only) if suite is not None else []
+    jobs += suite_jobs("held-out", only) if held_out else []
+
     if seeds < 1:
         raise InputError("--seeds must be at least 1.")
     if spots_solver and settings.no_loops:
         raise InputError("SPOTS has no no-loop rules. Leave out --spots-solver or --no-loops.")
-    program = peer.locate(os.fspath(spots_solver)) if spots_solver else None
-    limit, budget = settings.time_limit or math.inf, Budget(settings.memory).total
-
-    def case(spots: int) -> Case:
-        trials = tuple(
-            run_trial(spots, settings.rules, seed, guided, budget, limit) for seed in range(seeds)
+    if spots_solver and not shared:
+        raise InputError(
+            "SPOTS runs only beside the small suite and the single starts that you name. "
+            "Name one, as in `sprouts bench 12`, or leave out --spots-solver."
         )
-        kept_out = spots in HELD_OUT and not settings.no_loops
-        beside = program is not None and not kept_out  # It would need hours for those.
-        times = {} if settings.no_loops else recorded.get(spots, {})
-        if program and beside:
-            times = peer.measure(program, spots, trials[0].winner, limit)
-        return Case(spots, settings.rules, guided, kept_out, trials, times, beside)
+    program = peer.locate(os.fspath(spots_solver)) if spots_solver else None
+    weights = None if guide is None else _read_weights(guide, guided, jobs)
+    guide_name = None if guide is None else os.fspath(guide)
+    earlier = {} if against is None else read_earlier(against)
+    if against is not None and earlier.keys().isdisjoint(jobs):
+        raise InputError(
+            f"{against} holds none of these cases. Ask for the targets, suite and rules that it "
+            "was written with."
+        )
+    limit = settings.time_limit or math.inf
+    setup = Setup(guided, weights, Budget(settings.memory).total, limit, profile)
+    recorded = peer.recorded()
 
-    return map(case, dict.fromkeys([*starts, *(HELD_OUT if held_out else ())]))
+    def case(job: Job) -> Case:
+        trials = tuple(run_trial(job, seed, setup) for seed in range(seeds))
+        spots, beside = job.spots, program is not None and job in shared
+        times = recorded.get(spots, {}) if spots and job.rules == "standard" else {}
+        if program and spots and beside:
+            times = peer.measure(program, spots, trials[0].winner, limit)
+        about = spots, job.rules, guided, job.half == "held-out", trials, times, beside
+        return Case(*about, job.targets, job.half, guide_name, earlier.get(job))
+
+    return map(case, dict.fromkeys(jobs))
+
+
+def _read_weights(path: FileName, guided: bool, jobs: Sequence[Job]) -> bytes:
+    """Read once, so that training may write the file again while the trials run."""
+    from sprouts.games.solver import new_solver
+
+    if not guided:
+        raise InputError("--no-guide uses no weights. Leave out --no-guide or --guide-file.")
+    if len({job.rules for job in jobs}) > 1:
+        raise InputError(
+            "a guide is for one rule set, and these cases have both. Add --loops or --no-loops."
+        )
+    try:
+        with Path(path).open("rb") as file:
+            weights = file.read(_MOST_WEIGHTS)
+        if not weights:  # The kernel would take that for no guide.
+            raise ValueError
+        new_solver(jobs[0].rules, LEAST_MEMORY, guide=weights)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}. Check the name.") from None
+    except ValueError:
+        raise InputError(
+            f"{path} holds no guide weights of this release. Write some with `sprouts train`."
+        ) from None
+    return weights

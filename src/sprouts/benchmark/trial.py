@@ -1,20 +1,46 @@
 """One cold solve in a process of its own, so that its peak memory is its own too."""
 
-import json
+from __future__ import annotations
+
+import pickle
 import resource
+import signal
 import subprocess
 import sys
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from typing import NamedTuple
 
+from sprouts.benchmark.jobs import Job
+from sprouts.benchmark.profiling import Profile, Profiler
 from sprouts.errors import SproutsError
 
 _SLICE = 1_000_000  # Children. Slices of time would make the counts vary.
 
 
+class Setup(NamedTuple):
+    """What all the trials of one benchmark share."""
+
+    guided: bool
+    weights: bytes | None  # None: those that ship.
+    memory: int
+    limit: float
+    profile: bool
+
+
+@dataclass(frozen=True)
+class Rung:
+    """One target of a trial, with the work that it added."""
+
+    position: str
+    winner: str | None
+    seconds: float
+    children: int
+
+
 @dataclass(frozen=True)
 class Trial:
-    """One seed of one start. `winner` is None if the time ran out."""
+    """One seed of one case. `winner` is that of the last target, or None if the time ran out."""
 
     seed: int
     winner: str | None
@@ -26,34 +52,68 @@ class Trial:
     peak_bytes: int
     table_bytes: int
     """Size of the table of nimbers at the end."""
+    rungs: tuple[Rung, ...] = ()
+    """The targets that were begun."""
+    profile: Profile | None = None
 
 
-def run_trial(spots: int, rules: str, seed: int, guided: bool, memory: int, limit: float) -> Trial:
-    arguments = json.dumps([spots, rules, seed, guided, memory, limit])
-    done = subprocess.run([sys.executable, "-m", __name__, arguments], stdout=subprocess.PIPE)
+def run_trial(job: Job, seed: int, setup: Setup) -> Trial:
+    # Under `-m` the classes would pickle as members of `__main__`.
+    command = [sys.executable, "-c", f"from {__name__} import _serve; _serve()"]
+    done = subprocess.run(command, input=pickle.dumps((job, seed, setup)), stdout=subprocess.PIPE)
     if done.returncode:
-        raise SproutsError(f"the trial of {spots} spots died. Try a smaller --memory.")
-    return Trial(**json.loads(done.stdout))
+        raise SproutsError(f"the trial of {job.label} died. Try a smaller --memory.")
+    answer: Trial | SproutsError = pickle.loads(done.stdout)
+    if isinstance(answer, SproutsError):
+        raise answer
+    return answer
 
 
-def _measure(spots: int, rules: str, seed: int, guided: bool, memory: int, limit: float) -> Trial:
+def _serve() -> None:
+    from sprouts._kernel import LimitError
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C reaches this process too.
+    job, seed, setup = pickle.load(sys.stdin.buffer)
+    answer: Trial | SproutsError
+    try:
+        answer = _measure(job, seed, setup)
+    except LimitError as error:
+        answer = SproutsError(f"cannot solve {job.label}: {error}. Leave that target out.")
+    except SproutsError as error:
+        answer = error
+    pickle.dump(answer, sys.stdout.buffer)
+
+
+def _measure(job: Job, seed: int, setup: Setup) -> Trial:
     from sprouts.games.solver import new_solver
 
+    profiler = Profiler() if setup.profile else None
     began = time.process_time()
-    solver = new_solver(rules, memory, seed=seed, guided=guided)
-    while True:
-        found = solver.search(f"0*{spots}", children=_SLICE)
-        solver.take_facts()
-        seconds = time.process_time() - began
-        winner = "first" if not found.to_win else "second" if not found.to_lose else None
-        if winner or seconds > limit:
+    solver = new_solver(
+        job.rules, setup.memory, seed=seed, guided=setup.guided, guide=setup.weights
+    )
+    rungs: list[Rung] = []
+    seconds, winner = 0.0, None
+    for position in job.targets:
+        winner = None
+        if seconds > setup.limit:
             break
+        earlier_seconds, earlier_children = seconds, solver.counts().children
+        while not winner and seconds <= setup.limit:
+            found = solver.search(position, children=profiler.slice if profiler else _SLICE)
+            facts = solver.take_facts()
+            if profiler:
+                profiler.sample(solver, position, facts)
+            seconds = time.process_time() - began
+            winner = "first" if not found.to_win else "second" if not found.to_lose else None
+        children = solver.counts().children - earlier_children
+        rungs.append(Rung(position, winner, seconds - earlier_seconds, children))
     counts = solver.counts()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     peak *= 1 if sys.platform == "darwin" else 1024
+    profile = None
+    if profiler:
+        claims = [(rung.position, rung.winner == "first") for rung in rungs] if winner else []
+        profile = profiler.finish(solver, job.rules, setup.memory, claims)
     work = counts.expansions, counts.children, counts.proved
-    return Trial(seed, winner, seconds, *work, peak, counts.table_bytes)
-
-
-if __name__ == "__main__":
-    print(json.dumps(asdict(_measure(*json.loads(sys.argv[1])))))
+    return Trial(seed, winner, seconds, *work, peak, counts.table_bytes, tuple(rungs), profile)

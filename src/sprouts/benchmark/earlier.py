@@ -1,0 +1,53 @@
+"""Read the times in an earlier output of `sprouts bench --json`."""
+
+import json
+import math
+from dataclasses import dataclass
+from statistics import geometric_mean
+
+from sprouts.benchmark.jobs import Job
+from sprouts.errors import InputError
+from sprouts.games.notation import start
+from sprouts.games.textfiles import FileName, open_text
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """One case of the earlier run."""
+
+    seconds: float
+    """The geometric mean of its trials."""
+    cut_off: int
+    """Trials that the time limit ended, and that would so have taken longer."""
+
+
+def read_earlier(path: FileName) -> dict[Job, Earlier]:
+    """Of a case that is there twice, the later line counts."""
+    found = {}
+    with open_text(path) as file:
+        for number, line in enumerate(file, 1):
+            if not line.strip():
+                continue
+            try:
+                job, earlier = _parse(line)
+                found[job] = earlier
+            except (ValueError, LookupError, TypeError, OverflowError):
+                raise InputError(
+                    f"{path}, line {number}: this is not a case of the benchmark. Write the file "
+                    "with `sprouts bench --json > FILE`, leaving standard error out of it."
+                ) from None
+    return found
+
+
+def _parse(line: str) -> tuple[Job, Earlier]:
+    case = json.loads(line)
+    # Files from before there were ladders and positions give only the spots.
+    targets = case["targets"] if "targets" in case else [start(case["spots"])]
+    if not all(isinstance(text, str) for text in (case["rules"], *targets)):
+        raise TypeError
+    trials = case["trials"]
+    seconds = geometric_mean([trial["seconds"] for trial in trials])
+    if not 0 < seconds < math.inf:
+        raise ValueError
+    cut_off = sum(trial["winner"] is None for trial in trials)
+    return Job(case["rules"], tuple(targets)), Earlier(seconds, cut_off)

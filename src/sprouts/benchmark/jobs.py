@@ -1,0 +1,56 @@
+"""Turn the targets and the suite that were asked for into the list of things to time."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sprouts.benchmark import peer
+from sprouts.benchmark.suite import HELD_OUT, SUITES, TUNING
+from sprouts.errors import InputError
+from sprouts.games.notation import parse_targets, start, start_spots
+
+
+class Job(NamedTuple):
+    """Canonical positions to solve in turn, from an empty table."""
+
+    rules: str
+    targets: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        """The targets as one would type them, after the rules unless those are standard."""
+        typed = " ".join(str(start_spots(target) or target) for target in self.targets)
+        return typed if self.rules == "standard" else f"{self.rules} {typed}"
+
+    @property
+    def spots(self) -> int | None:
+        return start_spots(self.targets[0]) if len(self.targets) == 1 else None
+
+    @property
+    def half(self) -> str | None:
+        """Its half of the large suite. One held-out target makes a whole ladder held out."""
+        if any(target in HELD_OUT[self.rules] for target in self.targets):
+            return "held-out"
+        return "tuning" if self.targets in TUNING[self.rules] else None
+
+
+def named_jobs(targets: Iterable[int | str], rules: str, ladder: bool) -> list[Job]:
+    positions = tuple(dict.fromkeys(target.position for target in parse_targets(targets)))
+    if not ladder:
+        return [Job(rules, (position,)) for position in positions]
+    if not positions:
+        raise InputError("--ladder needs targets, as in `sprouts bench --ladder 11 17 23`.")
+    return [Job(rules, positions)]
+
+
+def suite_jobs(suite: str, rules: str | None) -> list[Job]:
+    """`rules` keeps only that rule set's cases of a half. The small suite is played under it."""
+    if suite not in SUITES:
+        raise InputError(f"there is no suite {suite!r}. Use one of {', '.join(SUITES)}.")
+    if suite == "small":
+        return [Job(rules or "standard", (start(spots),)) for spots in peer.recorded()]
+    jobs = []
+    if suite != "held-out":
+        jobs += [Job(played, case) for played, cases in TUNING.items() for case in cases]
+    if suite != "tuning":
+        jobs += [Job(played, (case,)) for played, cases in HELD_OUT.items() for case in cases]
+    return [job for job in jobs if rules in (None, job.rules)]

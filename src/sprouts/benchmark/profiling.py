@@ -1,0 +1,162 @@
+"""Where a trial's work went: its facts against its certificate, and its costliest couples."""
+
+from __future__ import annotations
+
+import itertools
+import time
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sprouts.errors import SproutsError
+
+if TYPE_CHECKING:
+    from sprouts import _kernel
+    from sprouts.proof.judges import Columns
+
+Couple = tuple[str, int]  # A canonical land and a heap.
+Claim = tuple[str, bool]  # A position, and whether to show only that the first player wins.
+
+# Each slice walks down from the target again, so short ones add work. They grow with the search.
+_LEAST_SLICE = 10_000
+_SLICE_GROWTH = 200
+_MOST_SLICE = 1_000_000
+_MOST_COUPLES = 40
+_LEAST_SHARE = 0.02
+
+
+@dataclass(frozen=True)
+class CostlyCouple:
+    """A couple that the search spent much of its time inside."""
+
+    land: str
+    heap: int
+    share: float
+    """Of the trial's children, those generated at or below it, by any path. It is sampled."""
+    path: tuple[Couple, ...]
+    """The couples above it, from the top. Each is the one that asked most for the next."""
+    nimber: int | None
+    """Of the land, if the trial found it."""
+    in_certificate: bool | None
+    """Whether the land is a row; None without a certificate."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`rows` and `facts_per_row` are None if the time ran out."""
+
+    rows: int | None
+    facts_per_row: float | None
+    samples: int
+    couples: tuple[CostlyCouple, ...]
+    """In the order of a tree: each is followed by those that it asked for, costliest first."""
+
+
+class Tally:
+    """Children by couple, and by the couple that asked for it."""
+
+    def __init__(self) -> None:
+        self._askers: defaultdict[Couple, Counter[Couple | None]] = defaultdict(Counter)
+
+    def add(self, path: Sequence[Couple], children: int) -> None:
+        for asker, couple in zip([None, *path], path, strict=False):
+            self._askers[couple][asker] += children
+
+    def costliest(self, most: int, least: float) -> list[tuple[Couple, int, tuple[Couple, ...]]]:
+        """Up to `most` couples of `least` children or more, and their askers, in tree order."""
+        cost = {couple: askers.total() for couple, askers in self._askers.items()}
+        paths: dict[Couple, tuple[Couple, ...]] = {}
+        for couple in sorted(cost, key=lambda couple: -cost[couple])[:most]:
+            if cost[couple] >= least:
+                path = self._path(couple)
+                paths |= {step: path[:depth] for depth, step in enumerate((*path, couple))}
+        order = sorted(paths, key=lambda at: [(-cost[step], step) for step in (*paths[at], at)])
+        return [(couple, cost[couple], paths[couple]) for couple in order]
+
+    def _path(self, couple: Couple) -> tuple[Couple, ...]:
+        # It ends, since an asker has more lives or a larger heap.
+        path: tuple[Couple, ...] = ()
+        while asker := self._askers[couple].most_common(1)[0][0]:
+            couple, path = asker, (asker, *path)
+        return path
+
+
+class Profiler:
+    """Shown the solver after each slice of its search."""
+
+    def __init__(self) -> None:
+        self._tally = Tally()
+        self._facts: list[_kernel.Facts] = []
+        self._children = 0
+        self._samples = 0
+
+    @property
+    def slice(self) -> int:
+        """Children until the next sample."""
+        return min(max(self._children // _SLICE_GROWTH, _LEAST_SLICE), _MOST_SLICE)
+
+    def sample(self, solver: _kernel.Solver, target: str, facts: _kernel.Facts) -> None:
+        """Charge the whole slice to the couples that the search was inside when it ended."""
+        path = solver.path()
+        if not path and target != "!" and "+" not in target:  # The last slice leaves no path.
+            path = [(target, 0)]
+        children = solver.counts().children
+        self._tally.add(path, children - self._children)
+        self._children = children
+        self._samples += 1
+        self._facts.append(facts)
+
+    def finish(
+        self, solver: _kernel.Solver, rules: str, memory: int, claims: Sequence[Claim]
+    ) -> Profile:
+        """Without `claims` there is no certificate."""
+        rows = self._certificate(solver, rules, memory, claims) if claims else None
+        total = max(self._children, 1)
+        couples = tuple(
+            CostlyCouple(
+                land,
+                heap,
+                children / total,
+                path,
+                solver.nimber(land),
+                None if rows is None else land in rows,
+            )
+            for (land, heap), children, path in self._tally.costliest(
+                _MOST_COUPLES, _LEAST_SHARE * total
+            )
+        )
+        per_row = solver.counts().proved / len(rows) if rows else None
+        return Profile(None if rows is None else len(rows), per_row, self._samples, couples)
+
+    def _certificate(
+        self, solver: _kernel.Solver, rules: str, memory: int, claims: Sequence[Claim]
+    ) -> set[str]:
+        """The lands of the rows that `sprouts prove` would choose from these facts alone."""
+        # These bring in the store's libraries, which must not count in the peak memory.
+        from sprouts import _proof
+        from sprouts.configs.settings import Settings
+        from sprouts.proof.judges import KernelJudge
+        from sprouts.proof.mending import Mender
+
+        judge = KernelJudge(rules, self._columns)
+        settings = Settings(no_loops=rules != "standard", memory=memory)
+        mender = Mender(judge, settings, None, time.monotonic())
+        try:
+            for position, winner_only in claims:
+                if winner_only and (move := solver.winning_move(position)):
+                    mender.support_claim(move, 0)
+                mender.support_claim(position, None if winner_only else 0)
+            chosen = _proof.choose(judge.rows, claims, 1, mender.support_row, lambda _: None)
+        except RuntimeError as error:
+            raise SproutsError(f"cannot choose the rows: {error}. Leave out --profile.") from None
+        return {row[0] for row in chosen}
+
+    def _columns(self) -> Iterator[Columns]:
+        from sprouts.proof.judges import Columns
+
+        for facts in filter(None, self._facts):
+            text, offsets = facts.text.decode(), array("q", facts.offsets)
+            lands = [text[begin:end] for begin, end in itertools.pairwise(offsets)]
+            yield Columns(lands, list(facts.nimbers), facts.efforts, True)

@@ -11,13 +11,15 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sprouts.pipeline.tree import Node, Tree
-from sprouts.workers.protocol import Answer, Finding, Job, Key, Report, Task
+from sprouts.workers.protocol import Answer, Estimate, Finding, Job, Key, Report, Task
 
 CROWDING = 0.1  # How much worse an option looks for each other worker under it.
 PATIENCE = 1.5  # As in df-pn, or workers would prove several winning moves side by side.
 RIPE = 2.0  # Slices that a leaf is searched for before it is worth splitting.
 STALE = 8.0  # Slices of work under a node before its parts are listed again.
 _OPEN_GOALS = 1024  # Goals that share the time; the rest wait their turn.
+_DEAREST = 12.0  # No goal counts as more than this many times as dear as the cheapest.
+_JOINING = 8.0  # How far behind a goal must be for a worker to join another one in it.
 _LEAST_FILL, _MOST_FILL = 4, 512
 
 
@@ -60,17 +62,21 @@ class Scheduler:
         self._jobs += 1
         job = Job(seconds, [Task(node.key) for node in confirm])
         job.rivals = bool(path) and path[-1].choice
+        handicaps = dict(path[-1].options()) if job.rivals else {}
         for leaf in leaves:
             ripe = leaf.spent - leaf.looked >= seconds * (
                 RIPE * 2**leaf.doubts - RIPE * self.starved
             )
             split = ripe and (leaf.wanted or self.starved)
-            job.tasks.append(Task(leaf.key, leaf.spent, leaf.goal, split))
+            job.tasks.append(Task(leaf.key, leaf.spent, leaf.goal, split, handicaps.get(leaf, 1.0)))
         for node in path:
             # Facts from elsewhere may have settled it, or one of its parts.
             if not node.goal and node.spent - node.looked > max(STALE * seconds, node.spent / 8):
                 node.looked = node.spent
                 job.look.append(Task(node.key, split=True))
+        if job.look:
+            # No worker saw all the work under a split node, yet the price of a sum rests on it.
+            job.advice = [(n.key, Estimate(n.to_lose, n.to_win), n.work) for n in path]
         for node in path + leaves:
             node.busy[worker] = node.busy.get(worker, 0) + 1
             node.visited = self._jobs
@@ -87,14 +93,15 @@ class Scheduler:
                 node.searchers.add(worker)
             else:
                 self.tree.unconfirmed.append(node)
-        spent = {}
+        spent = {leaf.key: findings[leaf.key].seconds for leaf in leaves if leaf.key in findings}
+        total = sum(spent.values())
         for leaf in leaves:
             if found := findings.get(leaf.key):
-                spent[leaf.key] = found.seconds
+                leaf.work += report.children * found.seconds / (total or 1)
                 self._update(leaf, found, worker)
-        total = sum(spent.values())
         for node in reversed(path):
             node.spent += total
+            node.work += report.children
             node.searchers.add(worker)
             if node.parts is not None and (found := findings.get(node.key)):
                 self._update(node, found, worker)
@@ -145,17 +152,14 @@ class Scheduler:
         if found.moves_left is not None:
             self._moves_left[node.key] = found.moves_left
         if found.split:
-            self.tree.split(node, found.split)
+            self.tree.split(node, found.split, found.estimate)
             self.tree.back_up(node)
 
     def _select(self, worker: int, seconds: float) -> tuple[list[Node], list[Node]]:
-        """Goals share the time evenly. Under each, follow the most promising options."""
-        goals = sorted(
-            itertools.islice(self.tree.goals.values(), _OPEN_GOALS + 8 * len(self._leases)),
-            key=lambda n: (_others(n, worker), n.spent * (1 if worker in n.searchers else 2)),
-        )
+        """Choose a goal, and under it follow the most promising options."""
+        goals = itertools.islice(self.tree.goals.values(), _OPEN_GOALS + 8 * len(self._leases))
         path: list[Node] = []
-        leaves = self._descend(iter(goals), worker, seconds, path, set())
+        leaves = self._descend(_by_turn(list(goals), worker), worker, seconds, path, set())
         return path, leaves
 
     def _descend(
@@ -201,18 +205,34 @@ def _others(node: Node, worker: int) -> int:
     return len(node.busy) - (worker in node.busy)
 
 
+def _by_turn(goals: list[Node], worker: int) -> Iterator[Node]:
+    """Goals share the time by the inverse square of their estimates, so cheap ones end first.
+
+    None is left out, since estimates err and one goal's facts often settle another.
+    """
+    costs = {goal: min(goal.to_lose, goal.to_win) for goal in goals if goal.spent}
+    cheapest = min(filter(None, costs.values()), default=1.0)
+
+    def turn(goal: Node) -> tuple[float, int]:
+        others = _others(goal, worker)
+        lag = min(max(costs.get(goal, 0.0) / cheapest, 1.0), _DEAREST) ** 2
+        move = _JOINING if others else 1 if worker in goal.searchers else 2
+        return goal.spent * lag * move, others
+
+    return iter(sorted(goals, key=turn))
+
+
 def _ranked(node: Node, worker: int) -> Iterator[Node]:
     """The open parts of a node, best first for this worker."""
     scored = []
     latest = max((part.visited for part in node.parts or () if part.to_win), default=0)
-    for index, part in enumerate(node.parts or ()):
-        if part.to_win:
-            score = part.to_lose if node.choice else min(part.to_lose, part.to_win)
-            if part.busy:
-                score *= 1 + CROWDING * _others(part, worker)
-            if latest and part.visited == latest:
-                score /= PATIENCE
-            scored.append((score, index, part))
+    for index, (part, handicap) in enumerate(node.options()):
+        score = part.to_lose * handicap if node.choice else min(part.to_lose, part.to_win)
+        if part.busy:
+            score *= 1 + CROWDING * _others(part, worker)
+        if latest and part.visited == latest:
+            score /= PATIENCE
+        scored.append((score, index, part))
     heapq.heapify(scored)
     while scored:
         yield heapq.heappop(scored)[2]

@@ -1,16 +1,19 @@
 """The top of the proof tree. All of it is a hint: it orders work and never decides a value."""
 
+import itertools
 import json
 import logging
 import math
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from sprouts.workers.protocol import LOST, WON, Estimate, Key, Split
+from sprouts.workers.protocol import LOST, WON, Estimate, Key, Pricing, Split
 
 _FORMAT = 1
 _LARGE = 1e300  # Sums stay finite, since infinity means settled.
+_RANKED = 13  # Later options all have this one's handicap, as in the kernel.
+_PLAIN = Pricing()
 
 log = logging.getLogger(__name__)
 
@@ -22,9 +25,11 @@ class Node:
     to_win: float = 1.0
     parts: "list[Node] | None" = None  # None for a leaf, which a worker searches whole.
     choice: bool = False
+    pricing: Pricing = _PLAIN  # Of a choice.
     base: tuple[float, float] = (0.0, 0.0)  # The cost beyond that of parts that are no choice.
     goal: bool = False
     spent: float = 0.0  # Seconds of search, here and below.
+    work: float = 0.0  # Positions generated in those seconds.
     looked: float = 0.0  # `spent` when a worker last listed its parts, or it became a leaf.
     searchers: set[int] = field(default_factory=set)  # Workers whose tables know it.
     busy: dict[int, int] = field(default_factory=dict)  # Jobs here or below, by worker.
@@ -35,6 +40,12 @@ class Node:
     @property
     def settled(self) -> bool:
         return not (self.to_lose and self.to_win)
+
+    def options(self) -> "Iterator[tuple[Node, float]]":
+        """Each part that is not won, and its handicap."""
+        unrefuted = [part for part in self.parts or () if part.to_win]
+        first = [rank**self.pricing.handicap for rank in range(1, _RANKED + 1)]
+        return zip(unrefuted, itertools.chain(first, itertools.repeat(first[-1])), strict=False)
 
     def believe(self, estimate: Estimate) -> None:
         self.to_lose, self.to_win = estimate
@@ -50,8 +61,8 @@ class Tree:
         self.nodes: dict[Key, Node] = {}
         self.unconfirmed: list[Node] = []  # Thought lost; a worker has yet to make that a fact.
 
-    def split(self, node: Node, split: Split) -> None:
-        """Adopt a worker's list of parts."""
+    def split(self, node: Node, split: Split, whole: Estimate) -> None:
+        """Adopt a worker's list of parts, and its price for the `whole` node."""
         # If the parts seemed to settle the node and the worker disagrees, then facts were lost.
         distrust = node.parts is None and (node.doubts or not split.choice)
         parts = []
@@ -62,9 +73,10 @@ class Tree:
             elif estimate.settled or (distrust if part.settled else not part.spent):
                 part.believe(estimate)
             parts.append(part)
-        if not split.choice and node.parts is None:
-            needed = _cost(parts)
-            node.base = max(node.to_lose - needed, 0.0), max(node.to_win - needed, 0.0)
+        node.pricing = split.pricing
+        if not split.choice:
+            needed = sum(min(estimate) for _, estimate in split.parts)
+            node.base = max(whole.to_lose - needed, 0.0), max(whole.to_win - needed, 0.0)
         node.parts, node.choice, node.wanted, node.looked = parts, split.choice, False, node.spent
 
     def back_up(self, node: Node) -> None:
@@ -73,8 +85,11 @@ class Tree:
             return
         if node.choice:
             to_lose = min(sum([part.to_win for part in node.parts]), _LARGE)
-            to_win = min([part.to_lose for part in node.parts], default=math.inf)
-        elif needed := _cost(node.parts):
+            if to_lose:
+                to_lose += node.pricing.fixed + node.pricing.surcharge * node.work
+            ranks = [(part.to_lose * handicap, part.to_lose) for part, handicap in node.options()]
+            _, to_win = min(ranks, default=(math.inf, math.inf))
+        elif needed := sum([min(part.to_lose, part.to_win) for part in node.parts]):
             to_lose, to_win = node.base[0] + needed, node.base[1] + needed
         else:
             to_lose = to_win = 0.0
@@ -112,12 +127,14 @@ class Tree:
 
     def save(self) -> bytes:
         self._sweep()
+        kept = [n for n in (*self.goals.values(), *self.nodes.values()) if n.spent or not n.goal]
         rows = [
             (n.key, n.to_lose, n.to_win, n.spent, n.choice, n.base, [p.key for p in n.parts or ()])
-            for n in (*self.goals.values(), *self.nodes.values())
-            if n.spent or not n.goal
+            for n in kept
         ]
-        return zlib.compress(json.dumps({"format": _FORMAT, "nodes": rows}).encode(), 1)
+        prices = [(node.work, node.pricing) for node in kept]
+        state = {"format": _FORMAT, "nodes": rows, "prices": prices}
+        return zlib.compress(json.dumps(state).encode(), 1)
 
     def restore(self, saved: bytes) -> None:
         """Take up a saved tree. One that cannot be read costs time only."""
@@ -129,6 +146,9 @@ class Tree:
             for (text, number), to_lose, to_win, spent, choice, base, _ in state["nodes"]:
                 node = nodes[text, number] = Node((text, number), to_lose, to_win, choice=choice)
                 node.base, node.spent, node.looked = (base[0], base[1]), spent, spent
+            # A tree that was saved without prices gets them as its nodes are listed again.
+            for node, (work, pricing) in zip(nodes.values(), state.get("prices", ()), strict=False):
+                node.work, node.pricing = work, Pricing(*pricing)
             for key, *_, parts in state["nodes"]:
                 nodes[tuple(key)].parts = [nodes[tuple(part)] for part in parts] or None
         except (zlib.error, ValueError, LookupError, TypeError) as error:
@@ -138,7 +158,3 @@ class Tree:
             self.goals[key] = nodes[key]
             nodes[key].goal = True
         self._sweep()
-
-
-def _cost(parts: Iterable[Node]) -> float:
-    return sum(min(part.to_lose, part.to_win) for part in parts)

@@ -1,4 +1,4 @@
-"""Run records, and the blobs that runs keep beside them. Neither holds a fact."""
+"""Run records, and blobs: checksummed files such as checkpoints. Neither holds a fact."""
 
 import hashlib
 import json
@@ -75,12 +75,11 @@ def _header(data: bytes) -> bytes:
     return _BLOB_HEADER + hashlib.sha256(data).hexdigest().encode()
 
 
-def write_blob(files: Files, run: str, name: str, data: bytes) -> None:
-    files.write(blob_path(run, name), _header(data) + b"\n" + data)
+def write_blob(files: Files, path: str, data: bytes) -> None:
+    files.write(path, _header(data) + b"\n" + data)
 
 
-def read_blob(files: Files, run: str, name: str) -> bytes | None:
-    path = blob_path(run, name)
+def read_blob(files: Files, path: str) -> bytes | None:
     stored = files.read(path)
     if stored is None:
         return None

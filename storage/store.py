@@ -134,11 +134,11 @@ class Store(Writer):
 
     def write_blob(self, run: str, name: str, data: bytes) -> None:
         """Replace one of a run's files, such as its checkpoint, in one step."""
-        runs.write_blob(self.files, run, name, data)
+        runs.write_blob(self.files, runs.blob_path(run, name), data)
 
     def read_blob(self, run: str, name: str) -> bytes | None:
         """What `write_blob` last stored, or None if it is missing or damaged."""
-        return runs.read_blob(self.files, run, name)
+        return runs.read_blob(self.files, runs.blob_path(run, name))
 
     def blobs(self, run: str) -> list[str]:
         """The names of a run's blobs, sorted."""
@@ -147,3 +147,11 @@ class Store(Writer):
 
     def delete_blob(self, run: str, name: str) -> None:
         self.files.delete(runs.blob_path(run, name))
+
+    def write_guide(self, rules: str, weights: bytes) -> None:
+        """Replace the guide that runs on this store use in place of the shipped one."""
+        runs.write_blob(self.files, f"guides/{rules}", weights)
+
+    def read_guide(self, rules: str) -> bytes | None:
+        """What `write_guide` last stored, or None if it is missing or damaged."""
+        return runs.read_blob(self.files, f"guides/{rules}")

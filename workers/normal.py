@@ -9,9 +9,10 @@ import pyarrow as pa
 from sprouts import _kernel
 from sprouts.errors import SproutsError
 from sprouts.games.solver import new_solver
+from sprouts.guide.stored import trained_guide
 from sprouts.storage import ContradictionError, Store
 from sprouts.workers.news import column_bytes
-from sprouts.workers.protocol import LOST, WON, Answer, Estimate, Key, Split, Work
+from sprouts.workers.protocol import LOST, WON, Answer, Estimate, Key, Pricing, Split, Work
 
 # Goals stand where a heap would. Both also ask for a winning move.
 WINNER = -1
@@ -62,6 +63,8 @@ class NormalEngine:
         self._answers: dict[Key, Answer] = {}
 
     def load(self, store: Store) -> Iterator[None]:
+        if guide := trained_guide(store, self._game.rules):
+            self._solver.use_guide(guide)
         for batch in store.nimbers(self._game.rules, self._solver.counts().capacity // 2):
             useful = batch.filter(batch["lives"].to_numpy() <= self._game.lives)
             for first in range(0, len(useful), 16_384):
@@ -153,7 +156,12 @@ class NormalEngine:
             for left, rest, found in self._solver.options(lands[0], heap)
             if found.to_win
         ]
-        return Split(True, options)
+        wild = _kernel.wild_work(_kernel.lives(lands[0]), heap)
+        return Split(True, options, Pricing(wild, _kernel.SURCHARGE, _kernel.HANDICAP))
+
+    def advise(self, key: Key, estimate: Estimate, work: float) -> None:
+        if key[1] >= 0:
+            self._solver.advise(*key, *estimate, work)
 
     def answer(self, goal: Key) -> Answer:
         return self._answers.pop(goal)

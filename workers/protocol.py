@@ -32,6 +32,14 @@ LOST = Estimate(0.0, float("inf"))
 WON = Estimate(float("inf"), 0.0)
 
 
+class Pricing(NamedTuple):
+    """How an engine departs from plain proof numbers at a choice, for the driver to do the same."""
+
+    fixed: float = 0.0  # Added to `to_lose`.
+    surcharge: float = 0.0  # Added to it for each position generated under the node.
+    handicap: float = 0.0  # The n-th open option looks dearer by n to this power.
+
+
 class Split(NamedTuple):
     """Smaller questions that other workers can take.
 
@@ -41,6 +49,7 @@ class Split(NamedTuple):
 
     choice: bool
     parts: Sequence[tuple[Key, Estimate]]
+    pricing: Pricing = Pricing()  # For a choice, whose parts then come most hopeful first.
 
 
 class Work(NamedTuple):
@@ -103,6 +112,14 @@ class Hinting(Protocol):
         """Hints that are not `trusted` must be unable to change a value."""
 
 
+@runtime_checkable
+class Advisable(Protocol):
+    """An engine that prices a node by the work spent on its parts, and so must be told of it."""
+
+    def advise(self, key: Key, estimate: Estimate, work: float) -> None:
+        """What all workers together have found and done. It must be unable to change a value."""
+
+
 class Game(Protocol):
     """A picklable recipe for engines."""
 
@@ -117,6 +134,7 @@ class Task(NamedTuple):
     spent: float = 0.0  # Seconds of search that it has had so far.
     goal: bool = False
     split: bool = False  # Report its parts too.
+    handicap: float = 1.0  # Among rivals, a factor on its `to_lose`.
 
 
 @dataclass
@@ -128,6 +146,7 @@ class Job:
     tasks: list[Task] = field(default_factory=list)
     rivals: bool = False  # The tasks are options of one node, so one that is lost ends the job.
     look: list[Task] = field(default_factory=list)  # Split, with no search.
+    advice: list[tuple[Key, Estimate, float]] = field(default_factory=list)  # For `Advisable`.
     least_effort: int = 0  # Cheaper facts are not worth sending to other workers.
     share: bool = True
     flush: bool = False

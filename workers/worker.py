@@ -11,6 +11,7 @@ from sprouts.storage import Store, StoreError, StoreFullError
 from sprouts.workers.machine import resident_memory
 from sprouts.workers.news import pack, unpack
 from sprouts.workers.protocol import (
+    Advisable,
     Engine,
     Estimate,
     Finding,
@@ -70,6 +71,9 @@ class Worker:
                     self._hinting.add_hints(hints, trusted=True)
             if first and job.share and self._hinting:
                 self._hinting.take_hints(job.least_effort)  # The engine keeps none until asked.
+            if job.advice and isinstance(self._engine, Advisable):
+                for advice in job.advice:
+                    self._engine.advise(*advice)
         if self._loading:
             self._load()
         self._findings = {}
@@ -150,7 +154,7 @@ class Worker:
         """Share the slice between options as df-pn would: the likeliest to be lost goes first."""
         if not self._running(deadline):
             return
-        to_lose = {task: self._step(job, task, 0).to_lose for task in job.tasks}
+        to_lose = {task: self._step(job, task, 0).to_lose * task.handicap for task in job.tasks}
         current = None
         while to_lose and self._running(deadline):
             best = min(to_lose, key=to_lose.__getitem__)
@@ -161,7 +165,7 @@ class Worker:
             # Steps grow with the work done, so that coming back to the search costs little.
             spent = current.spent + self._findings[current.key].seconds
             seconds = max(min(max(spent / 4, job.seconds / 64), deadline - self._clock()), 1e-6)
-            to_lose[current] = self._step(job, current, seconds).to_lose
+            to_lose[current] = self._step(job, current, seconds).to_lose * current.handicap
 
     def _step(self, job: Job, task: Task, seconds: float) -> Estimate:
         began = self._clock()

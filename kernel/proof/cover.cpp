@@ -18,20 +18,48 @@ std::size_t worth_examining(std::size_t rows) {
 
 }  // namespace
 
-std::vector<Index> Cover::choose() {
-  std::vector<Index> best;
-  for (int round = 0; round < kMostRounds && graph_.expanded() < worth_examining(best.size());
-       ++round) {
+std::vector<Cover::Chosen> Cover::choose(std::size_t patience) {
+  std::vector<Chosen> best;
+  for (int round = 0; round < kMostRounds; ++round) {
     if (round > 0) learn_prices();
     cover_from_top();
     prune();
-    if (round > 0 && chosen_ >= best.size()) continue;
-    best.clear();
-    for (Index node = 1; node < graph_.size(); ++node) {
-      if (uses_[node] > 0) best.push_back(node);
-    }
+    if (round == 0 || chosen_ < best.size()) best = weigh();
+    if (graph_.expanded() >= (patience != 0 ? patience : worth_examining(best.size()))) break;
   }
   return best;
+}
+
+// The distinct rows that meet a node's needs in the present cover.
+std::vector<Index> Cover::members_of(Index node) const {
+  std::vector<Index> members;
+  for (const Index need : graph_.needs(node)) {
+    if (picked_[need] == kNone) continue;
+    std::ranges::copy(graph_.members(picked_[need]), std::back_inserter(members));
+  }
+  std::ranges::sort(members);
+  members.erase(std::unique(members.begin(), members.end()), members.end());
+  return members;
+}
+
+std::vector<Index> Cover::count_users() const {
+  std::vector<Index> users(graph_.size());
+  for (Index node = 0; node < graph_.size(); ++node) {
+    for (const Index member : members_of(node)) ++users[member];
+  }
+  return users;
+}
+
+std::vector<Cover::Chosen> Cover::weigh() const {
+  const std::vector<Index> users = count_users();
+  std::vector<float> burdens(graph_.size(), 1);
+  std::vector<Chosen> chosen;
+  for (const Index node : by_lives()) {
+    if (uses_[node] == 0) continue;
+    for (const Index member : members_of(node)) burdens[node] += burdens[member] / users[member];
+    chosen.push_back({node, burdens[node]});
+  }
+  return chosen;
 }
 
 // From 0 to 1.
@@ -66,19 +94,11 @@ void Cover::learn_prices() {
   usual_prices_.assign(kMaxLives + 2, 1);
   std::vector<float> counts(usual_prices_.size());
   std::vector<Index> counted_for(graph_.size(), kNone);
-  std::vector<float> owners(graph_.size());
-  for (Index need = 0; need < picked_.size(); ++need) {
-    if (picked_[need] == kNone) continue;
-    for (const Index member : graph_.members(picked_[need])) {
-      if (std::exchange(counted_for[member], graph_.owner(need)) != graph_.owner(need))
-        ++owners[member];
-    }
-  }
-  std::ranges::fill(counted_for, kNone);
+  const std::vector<Index> users = count_users();
   int lives = 0;
   for (const Index node : by_lives()) {
     for (; lives < graph_[node].lives; ++lives) usual_prices_[lives + 1] = usual_prices_[lives];
-    shares_[node] += (std::max(owners[node], 1.0F) - shares_[node]) / 2;
+    shares_[node] += (std::max<float>(users[node], 1) - shares_[node]) / 2;
     if (!graph_[node].expanded) continue;
     float total = 1;
     for (const Index need : graph_.needs(node)) {

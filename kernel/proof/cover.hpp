@@ -11,8 +11,15 @@ class Cover {
  public:
   explicit Cover(Graph& graph) : graph_(graph) {}
 
-  // The chosen nodes, without the claim.
-  std::vector<Index> choose();
+  // A chosen row. Its burden is 1, plus its share of the burden of each row that it needs.
+  struct Chosen {
+    Index node;
+    float burden;
+  };
+
+  // By rising lives, without the claim. No round starts once `patience` rows are examined; 0
+  // leaves that to the size of the proof.
+  std::vector<Chosen> choose(std::size_t patience);
 
  private:
   static constexpr Index kNone = UINT32_MAX;
@@ -22,6 +29,9 @@ class Cover {
   void cover_from_top();
   void cover_level(std::span<const Index> nodes, std::vector<std::vector<Index>>& levels);
   void learn_prices();
+  [[nodiscard]] std::vector<Index> members_of(Index node) const;
+  [[nodiscard]] std::vector<Index> count_users() const;
+  [[nodiscard]] std::vector<Chosen> weigh() const;
   [[nodiscard]] float price(Index node) const;
 
   void prune();

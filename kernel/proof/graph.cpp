@@ -12,14 +12,20 @@ constexpr std::size_t kRowsBeforeThreads = 2000;
 
 }  // namespace
 
-Graph::Graph(const Rows& rows, std::string_view position, bool winner_only, int threads, Mend mend,
-             Tick tick)
+Graph::Graph(const Rows& rows, std::span<const Claim> claims, int threads, Mend mend, Tick tick)
     : rows_(rows), mend_(std::move(mend)), tick_(std::move(tick)) {
   for (int thread = 0; thread < std::max(threads, 1); ++thread) {
     listers_.push_back(std::make_unique<SupportLister>(rows, node_of_));
   }
-  nodes_.push_back({std::string(position), 0, kMaxLives + 1, 0});
-  attach(kClaim, listers_[0]->of_claim(position, winner_only));
+  nodes_.push_back({"the claims", 0, kMaxLives + 1, 0});
+  Support all;
+  for (const auto& [position, winner_only] : claims) {
+    Support one = listers_[0]->of_claim(position, winner_only);
+    if (!one.complete) throw std::runtime_error("nothing supports " + position);
+    std::ranges::move(one.needs, std::back_inserter(all.needs));
+    all.spellings.merge(one.spellings);
+  }
+  attach(kClaim, std::move(all));
 }
 
 void Graph::expand(std::span<const Index> nodes) {

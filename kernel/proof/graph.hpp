@@ -20,16 +20,18 @@ struct Node {
   Index last_need = 0;
 };
 
+// A position, and whether to show only that its nimber is not 0.
+using Claim = std::pair<std::string, bool>;
+
 class Graph {
  public:
-  static constexpr Index kClaim = 0;
+  static constexpr Index kClaim = 0;  // the node that has the needs of all the claims
   // Must add the rows that (land, nimber) lacks, or throw.
   using Mend = std::function<void(const std::string& land, int nimber)>;
   // Told the number of rows expanded, several times a second. It may throw to stop the work.
   using Tick = std::function<void(std::size_t expanded)>;
 
-  Graph(const Rows& rows, std::string_view position, bool winner_only, int threads, Mend mend,
-        Tick tick);
+  Graph(const Rows& rows, std::span<const Claim> claims, int threads, Mend mend, Tick tick);
 
   void expand(std::span<const Index> nodes);
   void tick() const { tick_(expanded_); }

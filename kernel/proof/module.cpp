@@ -61,15 +61,18 @@ auto faults(Checker& checker, std::string_view land, int nimber, std::size_t mos
   return found;
 }
 
-auto choose(const Rows& rows, std::string_view position, bool winner_only, int threads,
-            Graph::Mend mend, Graph::Tick tick) {
-  Graph graph(rows, position, winner_only, threads, std::move(mend), std::move(tick));
-  std::vector<Index> nodes = Cover(graph).choose();
-  std::ranges::sort(nodes, {},
-                    [&](Index node) { return std::tie(graph[node].lives, graph[node].land); });
-  std::vector<std::pair<std::string, int>> chosen;
-  chosen.reserve(nodes.size());
-  for (const Index node : nodes) chosen.emplace_back(graph[node].land, graph[node].nimber);
+auto choose(const Rows& rows, const std::vector<Claim>& claims, int threads, Graph::Mend mend,
+            Graph::Tick tick, std::size_t patience) {
+  Graph graph(rows, claims, threads, std::move(mend), std::move(tick));
+  std::vector<Cover::Chosen> cover = Cover(graph).choose(patience);
+  std::ranges::sort(cover, {}, [&](const Cover::Chosen& row) {
+    return std::tie(graph[row.node].lives, graph[row.node].land);
+  });
+  std::vector<std::tuple<std::string, int, float>> chosen;
+  chosen.reserve(cover.size());
+  for (const auto& [node, burden] : cover) {
+    chosen.emplace_back(graph[node].land, graph[node].nimber, burden);
+  }
   return chosen;
 }
 
@@ -88,6 +91,6 @@ NB_MODULE(_proof, module) {
       .def("value", nb::overload_cast<std::string_view>(&Checker::value), "position"_a)
       .def("differs", nb::overload_cast<std::string_view, int>(&Checker::differs), "position"_a,
            "nimber"_a);
-  module.def("choose", choose, "rows"_a, "position"_a, "winner_only"_a, "threads"_a, "mend"_a,
-             "tick"_a);
+  module.def("choose", choose, "rows"_a, "claims"_a, "threads"_a, "mend"_a, "tick"_a,
+             "patience"_a = 0);
 }

@@ -1,12 +1,14 @@
-// What the guide sees of a shape, as rows of its embedding table. Training reads the same rows.
+// What the guide sees of a land: each shape as rows of an embedding table, and how the regions are
+// tied together. Training reads the same.
 #pragma once
 
-#include "sprouts/shape.hpp"
+#include "sprouts/mover.hpp"
 
 namespace sprouts {
 
-inline constexpr int kFeatureRows = 8192;
-inline constexpr int kSlotFeatures = 3;
+inline constexpr int kFeatureRows = 12288;
+inline constexpr int kSlotFeatures = 4;
+inline constexpr int kTies = 3;
 
 struct Features {
   std::vector<std::uint16_t> region;
@@ -14,5 +16,10 @@ struct Features {
 };
 
 void describe(const Shape& shape, Features& features);
+
+// By letter: how many other letters join the same two regions, up to kTies - 1. It tells how
+// soon the land can fall apart there.
+using Ties = std::array<std::uint8_t, kMaxLives>;
+void count_ties(const LandView& land, Ties& ties);
 
 }  // namespace sprouts

@@ -1,30 +1,29 @@
-// A small graph network that guesses a land's nimber (docs/search.md).
-// Most of it depends on one shape alone and is computed once. Without weights, the guess rests
-// on a count of moves.
+// Guesses a land's nimber and what its proof will cost, from its size and a small network
+// (docs/search.md). Without weights, the guess rests on the size alone.
 #pragma once
 
 #include <memory>
 #include <string_view>
 
-#include "sprouts/features.hpp"
 #include "sprouts/mover.hpp"
 #include "sprouts/prior.hpp"
 
 namespace sprouts {
 
+struct Weights;
+
 class Guide {
  public:
-  // `weights` is empty, or a file written by `sprouts train`.
-  explicit Guide(std::string_view weights);
+  // `file` is empty, or a file written by `sprouts train`.
+  explicit Guide(std::string_view file);
+  Guide& operator=(Guide&& other) noexcept;
   ~Guide();
 
   // `arena` is that of the land's shapes, and keeps what is computed about them.
   Prior guess(const LandView& land, Arena& arena) const;
 
-  struct Network;
-
  private:
-  std::unique_ptr<Network> network_;
+  std::unique_ptr<const Weights> weights_;
 };
 
 }  // namespace sprouts

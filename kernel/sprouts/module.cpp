@@ -10,7 +10,6 @@
 #include <cstring>
 
 #include "sprouts/children.hpp"
-#include "sprouts/lessons.hpp"
 #include "sprouts/notation.hpp"
 #include "sprouts/solver.hpp"
 
@@ -77,25 +76,6 @@ void add_visits(Solver& solver, const nb::bytes& packed, bool trusted) {
   solver.add_visits(reports, trusted);
 }
 
-nb::dict lessons(bool loops, const std::vector<std::string>& lands, const nb::bytes& nimbers,
-                 int one_in) {
-  const Lessons drawn = draw_lessons(loops, lands, view(nimbers, lands.size()), one_in);
-  nb::dict columns;
-  const auto put = [&](const char* name, const std::vector<std::int32_t>& values) {
-    columns[name] = nb::bytes(values.data(), values.size() * sizeof(std::int32_t));
-  };
-  put("possible", drawn.possible);
-  put("lives", drawn.lives);
-  put("region_counts", drawn.region_counts);
-  put("shapes", drawn.shapes);
-  put("partners", drawn.partners);
-  put("feature_counts", drawn.feature_counts);
-  put("features", drawn.features);
-  put("slot_counts", drawn.slot_counts);
-  put("slot_features", drawn.slot_features);
-  return columns;
-}
-
 void bind_errors(nb::module_& module) {
   const nb::exception<LimitError> limit(module, "LimitError", PyExc_RuntimeError);
   PyObject* notation =
@@ -143,6 +123,12 @@ void bind_solver(nb::module_& module) {
             new (self) Solver(loops, memory, threads, seed, {guide.c_str(), guide.size()});
           },
           "loops"_a, "memory"_a, "threads"_a = 1, "seed"_a = 0, "guide"_a = nb::bytes(""))
+      .def(
+          "use_guide",
+          [](Solver& solver, const nb::bytes& guide) {
+            solver.use_guide({guide.c_str(), guide.size()});
+          },
+          "guide"_a)
       .def("search", &Solver::search, "position"_a, "heap"_a = 0, "seconds"_a = double{kNever},
            "children"_a = UINT64_MAX, nb::call_guard<nb::gil_scoped_release>())
       .def("stop", &Solver::stop)
@@ -151,6 +137,7 @@ void bind_solver(nb::module_& module) {
       .def("options", &Solver::options, "land"_a, "heap"_a = 0)
       .def("nimber", nb::overload_cast<std::string_view>(&Solver::nimber), "position"_a)
       .def("winning_move", &Solver::winning_move, "position"_a)
+      .def("path", &Solver::path)
       .def("take_facts", &Solver::take_facts)
       .def("add_keys", add_keys, "keys"_a, "nimbers"_a, "efforts"_a)
       .def("add_lands", add_lands, "lands"_a, "nimbers"_a, "efforts"_a)
@@ -162,6 +149,11 @@ void bind_solver(nb::module_& module) {
           [](const Solver& solver, std::size_t most) { return pack(solver.best_visits(most)); },
           "most"_a)
       .def("add_visits", add_visits, "visits"_a, "trusted"_a)
+      .def(
+          "advise",
+          [](Solver& solver, std::string_view position, int heap, float to_lose, float to_win,
+             float work) { solver.advise(position, heap, {{to_lose, to_win}, work}); },
+          "position"_a, "heap"_a, "to_lose"_a, "to_win"_a, "work"_a)
       .def("counts", &Solver::counts);
 }
 
@@ -174,7 +166,9 @@ NB_MODULE(_kernel, module) {
   bind_results(module);
   bind_solver(module);
   module.def("canonical", canonical, "position"_a);
-  module.def("lessons", lessons, "loops"_a, "lands"_a, "nimbers"_a, "one_in"_a);
+  module.attr("SURCHARGE") = kSurcharge;
+  module.attr("HANDICAP") = kHandicap;
+  module.def("wild_work", wild_work, "lives"_a, "heap"_a);
   module.def("children", list_children, "position"_a, "loops"_a);
   module.def(
       "lives",

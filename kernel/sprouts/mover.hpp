@@ -33,7 +33,6 @@ struct Land {
   std::vector<const Shape*> shapes;
   std::vector<std::uint16_t> starts;  // by region: its first slot in `letters`
   std::vector<Letter> letters;        // by slot
-  std::vector<std::uint16_t> across;  // by letter: the xor of its two regions
 
   [[nodiscard]] int size() const { return static_cast<int>(shapes.size()); }
   [[nodiscard]] LandView view() const { return {key, lives, shapes, letters}; }

@@ -2,33 +2,31 @@
 
 #include <algorithm>
 
-#include "sprouts/rough.hpp"
-
 namespace sprouts {
 namespace {
 
 constexpr int kLargestNimber = 255;
-
-float lose_penalty(float chance) { return rough_power(chance + kLeastChance, -kLoseDoubt); }
-float win_penalty(float chance) {
-  return rough_power(std::max(1 - chance, 0.0F) + kLeastChance, -kWinDoubt);
-}
+constexpr std::size_t kMostGuessBytes = std::size_t{64} << 20;
+constexpr std::size_t kMostShelfBytes = std::size_t{128} << 20;
 
 }  // namespace
 
-Options::Options(bool loops, Knowledge& knowledge, const Guide& guide, std::size_t guess_bytes,
+Options::Options(bool loops, Knowledge& knowledge, const Guide& guide, std::size_t cache_bytes,
                  std::uint64_t seed)
     : knowledge_(knowledge),
       guide_(guide),
       seed_(seed),
       mover_(loops),
-      guess_mask_(std::bit_floor(guess_bytes / sizeof(Guess)) - 1),
-      guesses_((guess_mask_ + 1) * sizeof(Guess)) {}
+      guess_mask_(std::bit_floor(std::min(cache_bytes, kMostGuessBytes) / sizeof(Guess)) - 1),
+      guesses_((guess_mask_ + 1) * sizeof(Guess)),
+      shelf_(std::min(cache_bytes, kMostShelfBytes)) {}
 
-void Options::add_option(int heap) {
+Option& Options::add_option(int heap) {
   Option& option = options_.emplace_back();
   option.first = terms_.size();
   option.heap = heap;
+  option.handicap = 1;
+  return option;
 }
 
 void Options::add_term(const LandView& land) {
@@ -84,7 +82,9 @@ bool Options::generate(const Land& land, int heap) {
       const Shape& shape = *land.shapes[region];
       if (rank >= shape.move_count) continue;
       ++children_;
-      add_option(heap);
+      Option& option = add_option(heap);
+      option.move = shape.moves[rank];
+      option.region = region;
       for (const Part& part : mover_.play(land, region, *shape.moves[rank]))
         add_term(mover_.view(part));
       if (waiting != nullptr && wins(options_.end()[-2])) return true;
@@ -95,15 +95,37 @@ bool Options::generate(const Land& land, int heap) {
   return waiting != nullptr && wins(options_.back());
 }
 
+// Brings a list from the shelf up to date. Returns whether one of its options is lost.
+bool Options::recall(std::size_t first) {
+  const std::span<Option> options = std::span(options_).subspan(first);
+  children_ += options.size();
+  refresh(options);
+  set_handicaps(options);
+  return std::ranges::any_of(options, [](const Option& option) { return option.estimate.lost(); });
+}
+
+void Options::extract(const Land& parent, const Option& option, Land& child) {
+  if (option.move == nullptr) {
+    child = parent;
+    return;
+  }
+  const Term& term = terms_[option.first];
+  if (term.shapes != 0) return child.assign(land(term));
+  const std::span<const Part> parts = mover_.play(parent, option.region, *option.move);
+  const auto part = std::ranges::find(parts, term.key, &Part::key);
+  if (part == parts.end()) throw std::logic_error("a move led to another land than before");
+  mover_.extract(*part, child);
+}
+
 bool Options::expand(const Land& land, int heap) {
   if (heap > kLargestNimber) throw LimitError("a nimber of this position is past 255");
   const std::size_t first = options_.size();
+  if (shelf_.take(couple_key(land.key, heap), options_, terms_)) return recall(first);
   if (generate(land, heap)) return true;
   for (int smaller = 0; smaller < heap; ++smaller) {
     if (smaller < 63 && (ruled_out_ >> smaller & 1) != 0) continue;
     add_option(smaller);
     add_term(land.view());
-    options_.back().same_land = true;
   }
 
   seen_.clear();
@@ -133,6 +155,7 @@ bool Options::expand(const Land& land, int heap) {
     options_[kept++] = option;
   }
   options_.resize(kept);
+  set_handicaps(std::span(options_).subspan(first));
   return false;
 }
 
@@ -167,6 +190,19 @@ void Options::refresh(Option& option) {
   rate(option);
 }
 
+void Options::refresh(std::span<Option> options) {
+  // The table lines of an option arrive while those before it are rated.
+  constexpr std::size_t kAhead = 6;
+  for (std::size_t index = 0; index < options.size() + kAhead; ++index) {
+    if (index < options.size() && !options[index].estimate.proved()) {
+      const Option& option = options[index];
+      for (const Term& term : terms(option)) knowledge_.nimbers.prefetch(term.key);
+      knowledge_.visits.prefetch(couple_key(terms_[option.first].key, option.next_heap));
+    }
+    if (index >= kAhead) refresh(options[index - kAhead]);
+  }
+}
+
 void Options::update(Option& option, Estimate found) {
   if (option.count == 1) {
     option.estimate = option.next = found;
@@ -178,67 +214,6 @@ void Options::update(Option& option, Estimate found) {
     --option.count;
   }
   refresh(option);
-}
-
-Estimate Options::estimate(const Term& term, int heap, float chance) const {
-  if (const auto visit = knowledge_.visits.find(couple_key(term.key, heap))) return visit->estimate;
-  return {term.prior.to_lose * lose_penalty(chance), term.prior.to_win * win_penalty(chance)};
-}
-
-void Options::rate(Option& option) {
-  if (option.count == 0) {
-    option.estimate = option.heap == 0 ? kLost : kWon;
-  } else if (option.count == 1) {
-    const Term& term = terms_[option.first];
-    option.next_heap = option.heap;
-    option.estimate = option.next = estimate(term, option.heap, term.prior.chance(option.heap));
-  } else {
-    rate_sum(option);
-  }
-}
-
-// A sum needs the nimber of each easier term, and then one couple of the last.
-void Options::rate_sum(Option& option) {
-  constexpr int kSpan = 8;
-  std::array<float, kSpan> heaps{1};  // the chance of each xor of the easier terms
-  const std::span<Term> all = terms(option);
-  float rest = 0;
-  float first = 0;
-  for (std::size_t index = 0; index + 1 < all.size(); ++index) {
-    const Term& term = all[index];
-    int least = 0;
-    float left = 1;
-    Estimate next;
-    for (;; ++least) {
-      const float chance = term.prior.chance(least);
-      next = estimate(term, least, std::min(1.0F, chance / left));
-      if (!next.won()) break;
-      left = std::max(left - chance, 1e-3F);
-    }
-    const float cost = std::min(next.to_lose, next.to_win + term.prior.to_lose);
-    if (index == 0) {
-      option.next_heap = least;
-      option.next = next;
-      first = cost;
-    } else {
-      rest += cost;
-    }
-    std::array<float, kSpan> mixed{};
-    for (int nimber = least; nimber < Prior::kNimbers; ++nimber) {
-      const float chance = term.prior.chance(nimber) / left;
-      for (int before = 0; before < kSpan; ++before)
-        mixed[before ^ nimber] += heaps[before] * chance;
-    }
-    heaps = mixed;
-  }
-
-  const Prior& last = all.back().prior;
-  float chance = 0;
-  for (int heap = 0; heap < kSpan; ++heap) chance += heaps[heap] * last.chance(heap ^ option.heap);
-  chance = std::min(chance, 1.0F);
-  option.others = {(rest + last.to_lose) * lose_penalty(chance),
-                   rest + last.to_win * win_penalty(chance)};
-  option.estimate = {option.others.to_lose + first, option.others.to_win + first};
 }
 
 }  // namespace sprouts

@@ -3,40 +3,15 @@
 #pragma once
 
 #include "sprouts/guide.hpp"
-#include "sprouts/knowledge.hpp"
 #include "sprouts/mover.hpp"
+#include "sprouts/shelf.hpp"
 
 namespace sprouts {
 
-// A land of an option whose nimber was unknown when last looked up.
-struct Term {
-  Key key;
-  Prior prior;
-  std::uint32_t first_shape;
-  std::uint32_t first_letter;
-  std::uint16_t shapes;
-  std::uint16_t letters;
-  std::uint16_t lives;
-};
-
-// The couple that a move reaches: its terms, easiest first, plus a heap that has absorbed every
-// known nimber.
-struct Option {
-  std::uint32_t first;
-  std::uint16_t count;
-  bool same_land;  // the move only shrinks the heap
-  int heap;
-  Estimate estimate;
-  // What to search next: the first term with this heap. In a sum that is the least nimber that
-  // the term may still have, and `others` is the estimate without that couple.
-  int next_heap;
-  Estimate next;
-  Estimate others;
-};
-
 class Options {
  public:
-  Options(bool loops, Knowledge& knowledge, const Guide& guide, std::size_t guess_bytes,
+  // `cache_bytes` is for each of its two caches: the guide's guesses, and the shelf.
+  Options(bool loops, Knowledge& knowledge, const Guide& guide, std::size_t cache_bytes,
           std::uint64_t seed);
 
   struct Mark {
@@ -58,13 +33,26 @@ class Options {
   // Adds the distinct options of a couple that are not known to be won. Returns true, with the
   // list left unfinished, as soon as one is known to be lost.
   bool expand(const Land& land, int heap);
+  // Keeps the list of a couple that is still open, for its next expansion.
+  void shelve(const Land& land, int heap, Mark mark) {
+    shelf_.put(couple_key(land.key, heap), from(mark), terms_);
+  }
   // Adds one option that stands for a whole position.
   void add_position(std::span<const Land> lands, int heap);
   // Brings an option up to date with the tables.
   void refresh(Option& option);
+  void refresh(std::span<Option> options);
   // The same, given what a search of its next couple found, which the tables may have lost again.
   void update(Option& option, Estimate found);
-  // Valid until the next couple is expanded.
+  // Frees the shapes and all that points into them. No Land may be in use.
+  void forget_shapes() {
+    mover_.book().clear();
+    shelf_.clear();
+  }
+  void forget_guesses() { guesses_ = Pages(guesses_.bytes()); }
+  // Copies out the first term of one of `parent`'s options.
+  void extract(const Land& parent, const Option& option, Land& child);
+  // For a term that has its shapes. Valid until the next couple is expanded.
   [[nodiscard]] LandView land(const Term& term) const {
     return {term.key,
             term.lives,
@@ -86,15 +74,29 @@ class Options {
     Prior prior;
   };
 
+  // How far the search for a term's nimber has come. It tries the nimbers from 0 upwards.
+  struct Quest {
+    int least = 0;       // the least nimber not ruled out
+    float left = 1;      // the chance that the guide gave to that one or a larger
+    bool begun = false;  // whether any of its couples has been searched
+    Estimate next{};     // of the couple with that heap
+    float another = 0;   // work to prove a larger nimber
+    float now = 0;       // work to settle that couple, and to prove another if it is won
+    float later = 0;     // work expected beyond that
+  };
+
+  bool recall(std::size_t first);
   bool generate(const Land& land, int heap);
-  void add_option(int heap);
+  void set_handicaps(std::span<Option> options);
+  Option& add_option(int heap);
   void add_term(const LandView& land);
   bool fold_known(Option& option);
   void guess_terms(Option& option);
   Guess& guess_slot(Key key) { return guesses_.as<Guess>()[key.high & guess_mask_]; }
   void rate(Option& option);
   void rate_sum(Option& option);
-  [[nodiscard]] Estimate estimate(const Term& term, int heap, float chance) const;
+  [[nodiscard]] Visit look_up(const Term& term, int heap, float chance) const;
+  [[nodiscard]] Quest quest(const Term& term) const;
 
   Knowledge& knowledge_;
   const Guide& guide_;
@@ -105,8 +107,10 @@ class Options {
   std::vector<const Shape*> shapes_;
   std::vector<Letter> letters_;
   KeySet seen_;
+  std::vector<std::pair<float, Option*>> by_hope_;
   std::size_t guess_mask_;
   Pages guesses_;
+  Shelf shelf_;
   std::uint64_t children_ = 0;
   std::uint64_t ruled_out_ = 0;  // nimbers of the children seen by the last `generate`
 };

@@ -1,17 +1,21 @@
 // Guesses about a land that has not been searched, and the constants that turn them into proof
-// numbers. They order the search and decide nothing.
+// numbers. They order the search and decide nothing. docs/search.md says why they are as they are.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+
+#include "sprouts/rough.hpp"
 
 namespace sprouts {
 
 struct Prior {
-  static constexpr int kNimbers = 6;  // the last stands for all larger ones too
+  static constexpr int kNimbers = 8;  // the last stands for all larger ones too
 
   float to_lose;  // work to prove the right nimber
   float to_win;   // work to rule out a wrong one
+  float rarity;   // grows as small proofs become less likely to use the land
   std::array<std::uint16_t, kNimbers> odds;
 
   [[nodiscard]] float chance(int nimber) const {
@@ -20,24 +24,65 @@ struct Prior {
   }
 };
 
-// Work is a power of the land's moves times a power of its lives.
-struct CostModel {
-  float moves_to_lose;
-  float moves_to_win;
-  float lives;
-  float win_scale;
-};
-inline constexpr CostModel kGuidedCosts{1.15F, 0.95F, 1.15F, 0.095F};
-inline constexpr CostModel kUnguidedCosts{1.5F, 1.5F, 1.5F, 0.12F};
-inline constexpr std::array<std::uint16_t, Prior::kNimbers> kUsualOdds{20000, 20000, 10000,
-                                                                       10000, 3000,  2000};
+inline constexpr std::array<std::uint16_t, Prior::kNimbers> kUsualOdds{20000, 20000, 10000, 10000,
+                                                                       2500,  1500,  500,   500};
 
-// Work is divided by the chance of the outcome, plus kLeastChance, raised to these powers.
-inline constexpr float kLoseDoubt = 0.65F;
-inline constexpr float kWinDoubt = 0.4F;
+// What is known of a land, all in doublings.
+struct Traits {
+  float moves;
+  float lives;
+  float crowd;     // its largest count of isolated spots, beyond about ten
+  float effort;    // the guide's guess at the children for its proof
+  float unneeded;  // the guide's odds against a small proof using it
+};
+
+// A cost is a power of two, whose exponent is linear in the traits.
+struct CostModel {
+  float base;
+  Traits weights;
+
+  [[nodiscard]] float cost(const Traits& land) const {
+    return rough_exp2(base + weights.moves * land.moves + weights.lives * land.lives +
+                      weights.crowd * land.crowd + weights.effort * land.effort +
+                      weights.unneeded * land.unneeded);
+  }
+};
+inline constexpr CostModel kCostToLose{1.45F, {0.92F, 0.45F, 0.5F, 0.28F, 0.22F}};
+inline constexpr CostModel kCostToWin{-2.6F, {0.82F, 0.45F, 0, 0.1F, 0.2F}};
+inline constexpr CostModel kRarity{0, {0, 0, 0, 0, 0.7F}};
+inline constexpr CostModel kUnguidedToLose{3, {1.3F, 1.1F, 0, 0, 0}};
+inline constexpr CostModel kUnguidedToWin{-1, {1.3F, 1.1F, 0, 0, 0}};
+
+// An unlikely outcome looks dearer.
 inline constexpr float kLeastChance = 0.014F;
+inline float lose_penalty(float chance) { return rough_power(chance + kLeastChance, -0.88F); }
+inline float win_penalty(float chance) {
+  return rough_power(std::max(1 - chance, 0.0F) + kLeastChance, -0.4F);
+}
+
+// Few replies reach a nimber of 4 or more. To prove such a *wild* nimber therefore takes the exact
+// nimber of most children, and the work nearly doubles with each life.
+inline constexpr int kWild = 4;
+inline float wild_work(int lives, int heap) {
+  return heap < kWild ? 0 : rough_exp2(std::min(0.85F * static_cast<float>(lives) - 1, 60.0F));
+}
+// A land that only may be wild costs at most this many times its prior more.
+inline constexpr float kMostWildRisk = 14;
+
+// Each child generated under an open couple adds this to its `to_lose`, since the longer a proof
+// has taken the longer it is likely to go on.
+inline constexpr float kSurcharge = 1.4F;
+// In a sum, each child spent on ruling out a land's smaller nimbers adds this to the land's price.
+inline constexpr float kRefutedSurcharge = 3;
+// Two lands of a sum swap roles when the nimber being sought looks this many times as dear.
+inline constexpr float kSwapRatio = 2;
+
+// The n-th most hopeful option looks dearer by n to this power, up to kRanked. Otherwise the
+// search would try every option for as long as the best one.
+inline constexpr float kHandicap = 0.7F;
+inline constexpr int kRanked = 13;
 
 // The search stays in an option until it looks this many times as dear as the runner-up.
-inline constexpr float kPatience = 1.5F;
+inline constexpr float kPatience = 1.4F;
 
 }  // namespace sprouts

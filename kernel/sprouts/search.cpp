@@ -12,26 +12,32 @@ constexpr double kProgress = 1.01;
 constexpr std::uint64_t kChildrenBetweenChecks = 2000;
 // However little memory there is, this many expansions run between two sweeps of the shapes.
 constexpr std::uint64_t kExpansionsBetweenTrims = 4000;
-constexpr std::size_t kMostGuessBytes = std::size_t{64} << 20;
 
 }  // namespace
 
 Searcher::Searcher(bool loops, Knowledge& knowledge, const Guide& guide, std::size_t memory,
                    std::uint64_t seed)
     : knowledge_(knowledge),
-      options_(loops, knowledge, guide, std::min(memory / 8, kMostGuessBytes), seed),
-      shape_bytes_(memory - memory / 8),
+      options_(loops, knowledge, guide, memory / 6, seed),
+      shape_bytes_(memory - memory / 3),
       frames_(1) {}
 
 void Searcher::trim() {
-  ShapeBook& book = options_.mover().book();
-  if (book.bytes() <= shape_bytes_) return;
-  book.clear();
+  if (options_.mover().book().bytes() <= shape_bytes_) return;
+  options_.forget_shapes();
+  path_.clear();
   next_trim_ = expansions_ + kExpansionsBetweenTrims;
+}
+
+void Searcher::forget_guesses() {
+  path_.clear();
+  options_.forget_shapes();  // They hold the guide's embeddings.
+  options_.forget_guesses();
 }
 
 Estimate Searcher::search(const std::vector<Regions>& position, int heap, const Budget& budget) {
   budget_ = budget;
+  path_.clear();
   last_child_ = options_.children() + std::min(budget.children, UINT64_MAX / 2);
   next_check_ = std::min(last_child_, options_.children() + kChildrenBetweenChecks);
   out_of_budget_ = budget.stopped->load(std::memory_order_relaxed);
@@ -49,6 +55,7 @@ Estimate Searcher::search(const std::vector<Regions>& position, int heap, const 
       const Estimate found = visit(0, {kNever, kNever});
       options_.update(options_[0], found);
     }
+    if (options_[0].estimate.proved()) path_.clear();
     if (options_[0].estimate.proved() || out_of_budget_) return options_[0].estimate;
   }
 }
@@ -68,6 +75,8 @@ void Searcher::check_budget(std::size_t depth) {
                    budget_.finished->load(std::memory_order_relaxed) ||
                    std::chrono::steady_clock::now() >= budget_.deadline;
   const bool full = options_.mover().book().bytes() > shape_bytes_ && expansions_ >= next_trim_;
+  if (out_of_budget_ && leave_from_ != 0)
+    path_.assign(frames_.begin(), frames_.begin() + depth + 1);
   if (out_of_budget_ || full) leave_from_ = 0;
   if (knowledge_.busy.empty()) return;
   // Another thread may have settled a couple on this one's path.
@@ -89,6 +98,7 @@ Estimate Searcher::visit(std::size_t depth, Limits limits) {
       busy->fetch_add(1, std::memory_order_relaxed);
     }
     estimate = deepen(depth, mark, limits);
+    if (!estimate.proved()) options_.shelve(frame.land, frame.heap, mark);
     if (busy != nullptr) busy->fetch_sub(1, std::memory_order_relaxed);
   }
   options_.rewind(mark);
@@ -100,33 +110,33 @@ Estimate Searcher::visit(std::size_t depth, Limits limits) {
   return estimate;
 }
 
-Searcher::Choice Searcher::choose(Options::Mark mark) {
+// The option of least rank is the one to search, so it gives the couple its `to_win`.
+Searcher::Choice Searcher::choose(Options::Mark mark, double surcharge) {
   const std::span<const Option> options = options_.from(mark);
   double to_lose = 0;
-  float to_win = kNever;
   float least = kNever;
   Choice choice{kLost, 0, 0, kNever};
   for (std::size_t index = 0; index < options.size(); ++index) {
     const Option& option = options[index];
+    if (option.estimate.lost()) return {kWon, 0, 0, 0};
+    if (option.estimate.won()) continue;
     to_lose += option.estimate.to_win;
-    to_win = std::min(to_win, option.estimate.to_lose);
-    float rank = option.estimate.to_lose;
-    if (!knowledge_.busy.empty() && !option.estimate.proved()) {
+    float rank = option.estimate.to_lose * option.handicap;
+    if (!knowledge_.busy.empty()) {
       const Key next = couple_key(options_.terms(option)[0].key, option.next_heap);
       rank *= 1 + 3 * knowledge_.busy[next.high & 0xffff].load(std::memory_order_relaxed);
     }
     choice.runner_up = std::min(choice.runner_up, std::max(least, rank));
-    if (rank < least) {
+    if (rank < least || least == kNever) {
       least = rank;
       choice.best = mark.options + index;
     }
   }
-  choice.exact_to_lose = to_lose;
-  if (to_win == 0) {
-    choice.estimate = kWon;
-  } else if (to_lose != 0) {
-    choice.estimate = {static_cast<float>(std::min(to_lose, kLargestEstimate)), to_win};
-  }
+  if (to_lose == 0) return choice;
+  const float to_win = options_[choice.best].estimate.to_lose;
+  choice.runner_up *= to_win / least;
+  choice.exact_to_lose = to_lose + surcharge;
+  choice.estimate = {static_cast<float>(std::min(choice.exact_to_lose, kLargestEstimate)), to_win};
   return choice;
 }
 
@@ -135,9 +145,13 @@ Estimate Searcher::deepen(std::size_t depth, Options::Mark mark, Limits limits) 
   const std::size_t count = options_.from(mark).size();
   std::uint64_t refreshed = options_.children();
   bool fresh = true;
+  const auto earlier = knowledge_.visits.find(couple_key(frame.land.key, frame.heap));
+  const double owed =
+      wild_work(frame.land.lives, frame.heap) + (earlier ? kSurcharge * earlier->work : 0);
+  const std::uint64_t began = options_.children();
   while (true) {
     if (options_.children() >= next_check_) check_budget(depth);
-    const Choice choice = choose(mark);
+    const Choice choice = choose(mark, owed + kSurcharge * (options_.children() - began));
     const Estimate now = choice.estimate;
     if (now.proved() || depth >= leave_from_) return now;
     if (now.to_lose >= limits.to_lose || now.to_win >= limits.to_win) return now;
@@ -156,12 +170,12 @@ Estimate Searcher::deepen(std::size_t depth, Options::Mark mark, Limits limits) 
                       own.to_lose * kProgress),
              std::max<double>(own.to_win + spare, own.to_win * kProgress)});
 
-    if (options_[choice.best].same_land) {
+    if (options_[choice.best].move == nullptr) {
       if (const auto proof = proof_of(frame)) return *proof;
     }
     fresh = options_.children() - refreshed > 4 * count;
     if (fresh) {
-      for (Option& option : options_.from(mark)) options_.refresh(option);
+      options_.refresh(options_.from(mark));
       refreshed = options_.children();
     }
   }
@@ -172,13 +186,13 @@ void Searcher::descend(std::size_t depth, std::size_t index, Limits limits) {
   if (frames_.size() == depth + 1) frames_.emplace_back();
   Frame& child = frames_[depth + 1];
   const Option& option = options_[index];
-  child.land.assign(options_.land(options_.terms(option)[0]));
+  options_.extract(frames_[depth].land, option, child.land);
   child.heap = option.next_heap;
   if (option.count > 1) {
     // The nimber costs the lesser of proving this guess, and of refuting it to prove another.
     const double room =
         std::min(limits.to_lose - option.others.to_lose, limits.to_win - option.others.to_win);
-    const double another = options_.terms(option)[0].prior.to_lose;
+    const double another = option.another;
     if (option.next.to_lose <= option.next.to_win + another) {
       limits = {std::max(room, option.next.to_lose * kProgress), kNever};
     } else {

@@ -11,12 +11,19 @@ namespace sprouts {
 
 class Searcher {
  public:
+  struct Frame {
+    Land land;
+    int heap = 0;
+  };
+
   Searcher(bool loops, Knowledge& knowledge, const Guide& guide, std::size_t memory,
            std::uint64_t seed);
 
   Estimate search(const std::vector<Regions>& position, int heap, const Budget& budget);
   // Frees the shapes if they have outgrown their share of memory. No Land may be in use.
   void trim();
+  // For when the guide has changed.
+  void forget_guesses();
 
   Options& options() { return options_; }
   Facts& facts() { return facts_; }
@@ -25,6 +32,8 @@ class Searcher {
     least_reported_ = least_effort;
     return std::exchange(reports_, {});
   }
+  // The couples that the last search was inside when its budget ended, from the top down.
+  [[nodiscard]] std::span<const Frame> path() const { return path_; }
   [[nodiscard]] std::uint64_t expansions() const { return expansions_; }
   [[nodiscard]] std::uint64_t proved() const { return proved_; }
 
@@ -34,20 +43,16 @@ class Searcher {
     double to_lose;
     double to_win;
   };
-  struct Frame {
-    Land land;
-    int heap = 0;
-  };
   struct Choice {
     Estimate estimate;
     double exact_to_lose;
     std::size_t best;
-    float runner_up;
+    float runner_up;  // the `to_lose` at which the best option would tie with the next
   };
 
   Estimate visit(std::size_t depth, Limits limits);
   Estimate deepen(std::size_t depth, Options::Mark mark, Limits limits);
-  Choice choose(Options::Mark mark);
+  Choice choose(Options::Mark mark, double surcharge);
   void descend(std::size_t depth, std::size_t index, Limits limits);
   void record(const Frame& frame, Estimate estimate, std::uint64_t work);
   [[nodiscard]] std::optional<Estimate> proof_of(const Frame& frame) const;
@@ -57,6 +62,7 @@ class Searcher {
   Options options_;
   std::size_t shape_bytes_;
   std::deque<Frame> frames_;
+  std::vector<Frame> path_;
   Facts facts_;
   std::vector<Report> reports_;
   int least_reported_ = 256;

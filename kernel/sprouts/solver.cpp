@@ -1,5 +1,6 @@
 #include "sprouts/solver.hpp"
 
+#include <map>
 #include <set>
 
 #include "sprouts/children.hpp"
@@ -29,6 +30,11 @@ Solver::Solver(bool loops, std::size_t memory, int threads, std::uint64_t seed,
   for (int thread = 0; thread < threads; ++thread) {
     searchers_.push_back(std::make_unique<Searcher>(loops, knowledge_, guide_, share, seed));
   }
+}
+
+void Solver::use_guide(std::string_view guide) {
+  guide_ = Guide(guide);
+  for (const auto& searcher : searchers_) searcher->forget_guesses();
 }
 
 Estimate Solver::search(std::string_view position, int heap, double seconds,
@@ -76,17 +82,19 @@ std::pair<Solver::Spellings, int> Solver::simplify(std::string_view position, in
 std::vector<std::tuple<Solver::Spellings, int, Estimate>> Solver::options(std::string_view land,
                                                                           int heap) {
   const std::vector<Land> lands = adopt(land);
-  std::vector<std::tuple<Spellings, int, Estimate>> found;
+  std::multimap<float, std::tuple<Spellings, int, Estimate>> by_hope;
   std::set<std::pair<Spellings, int>> seen;
   const auto add = [&](std::span<const Land> child, int child_heap) {
     const Option& option = rate(child, child_heap);
     if (const auto [couple, fresh] = seen.insert(spell(option)); fresh) {
-      found.emplace_back(couple->first, couple->second, option.estimate);
+      by_hope.emplace(option.hope, std::tuple(couple->first, couple->second, option.estimate));
     }
     return false;
   };
   for (int smaller = 0; smaller < heap; ++smaller) add(lands, smaller);
   for_each_child(lister().mover(), lands, [&](auto child) { return add(child, heap); });
+  std::vector<std::tuple<Spellings, int, Estimate>> found;
+  for (auto& [hope, option] : by_hope) found.push_back(std::move(option));
   return found;
 }
 
@@ -109,6 +117,14 @@ std::optional<std::string> Solver::winning_move(std::string_view position) {
     return found.has_value();
   });
   return found;
+}
+
+std::vector<std::pair<std::string, int>> Solver::path() {
+  std::vector<std::pair<std::string, int>> couples;
+  for (const auto& [land, heap] : searchers_[0]->path()) {
+    lister().mover().append_canonical(land, couples.emplace_back("", heap).first);
+  }
+  return couples;
 }
 
 Facts Solver::take_facts() {
@@ -171,6 +187,13 @@ void Solver::add_visits(std::span<const Report> reports, bool trusted) {
           return !old.estimate.won() && (visit.estimate.won() || visit.work > old.work);
         });
   }
+}
+
+void Solver::advise(std::string_view position, int heap, Visit visit) {
+  const Option& option = rate(adopt(position), heap);
+  if (option.count != 1) return;  // A sum is priced from its lands.
+  const Report report{couple_key(lister().terms(option)[0].key, option.heap), visit};
+  add_visits({&report, 1}, false);
 }
 
 Counts Solver::counts() const {

@@ -23,6 +23,7 @@ class Solver {
 
   Solver(bool loops, std::size_t memory, int threads, std::uint64_t seed, std::string_view guide);
 
+  void use_guide(std::string_view guide);
   Estimate search(std::string_view position, int heap, double seconds, std::uint64_t children);
   void stop() { stopped_.store(true, std::memory_order_relaxed); }
 
@@ -31,6 +32,7 @@ class Solver {
   std::vector<std::tuple<Spellings, int, Estimate>> options(std::string_view land, int heap);
   std::optional<int> nimber(std::string_view position);
   std::optional<std::string> winning_move(std::string_view position);
+  std::vector<std::pair<std::string, int>> path();
 
   Facts take_facts();
   void add_key(Key land, Nimber nimber, std::uint8_t effort);
@@ -38,6 +40,7 @@ class Solver {
   std::vector<Report> take_visits(int least_effort);
   [[nodiscard]] std::vector<Report> best_visits(std::size_t most) const;
   void add_visits(std::span<const Report> reports, bool trusted);
+  void advise(std::string_view position, int heap, Visit visit);
   [[nodiscard]] Counts counts() const;
   [[nodiscard]] Knowledge& knowledge() { return knowledge_; }
 

@@ -4,6 +4,10 @@ from collections.abc import Sequence
 
 MAX_SPOTS: int
 MAX_LIVES: int
+SURCHARGE: float
+"""What each child generated under an open couple adds to its `to_lose`."""
+HANDICAP: float
+"""The n-th most hopeful option of a couple looks dearer by n to this power."""
 
 class NotationError(ValueError):
     """A malformed or oversized string. `args` is (message, index of the byte at fault)."""
@@ -20,12 +24,16 @@ def lives(position: str) -> int:
 def children(position: str, loops: bool) -> list[str]:
     """The distinct canonical positions one move away, sorted."""
 
+def wild_work(lives: int, heap: int) -> float:
+    """What a couple's `to_lose` has on top of its options' total because its heap is large."""
+
 class Estimate:
     """Work still needed to prove a couple lost or won, for the player to move.
 
     `to_lose` is 0 exactly when it is proved lost, and `to_win` is then infinite; likewise the
     other way round. They back up as proof numbers do: a couple's `to_lose` is the sum of its
-    options' `to_win`, and its `to_win` the least of their `to_lose`.
+    options' `to_win`, with `wild_work` and `SURCHARGE` added. Its `to_win` is the `to_lose` of the
+    option that looks cheapest after `HANDICAP`.
     """
 
     @property
@@ -87,6 +95,8 @@ class Solver:
     def __init__(
         self, loops: bool, memory: int, threads: int = 1, seed: int = 0, guide: bytes = b""
     ) -> None: ...
+    def use_guide(self, guide: bytes) -> None:
+        """Go on with other weights. Raises `ValueError`, and keeps its own, if they are none."""
     def search(
         self, position: str, heap: int = 0, seconds: float = ..., children: int = ...
     ) -> Estimate:
@@ -101,11 +111,16 @@ class Solver:
     def simplify(self, position: str, heap: int = 0) -> tuple[list[str], int]:
         """Fold lands of known nimber into the heap. The other lands come easiest first."""
     def options(self, land: str, heap: int = 0) -> list[tuple[list[str], int, Estimate]]:
-        """Every distinct option of a one-land couple, heap moves too, simplified and estimated."""
+        """Every distinct option of a one-land couple, heap moves too, the most hopeful first.
+
+        Each is simplified and estimated.
+        """
     def nimber(self, position: str) -> int | None:
         """The nimber, if that of every land is in the table."""
     def winning_move(self, position: str) -> str | None:
         """A child that the table shows to have nimber 0, if there is one."""
+    def path(self) -> list[tuple[str, int]]:
+        """The couples that the first thread was inside when the last search ran out of budget."""
     def take_facts(self) -> Facts:
         """What was proved since the last call. It piles up outside `memory` until taken."""
     def add_keys(self, keys: bytes, nimbers: bytes, efforts: bytes) -> None:
@@ -124,7 +139,6 @@ class Solver:
 
         Unless `trusted`, a won couple counts only as easy to win, so no bytes can change a value.
         """
+    def advise(self, position: str, heap: int, to_lose: float, to_win: float, work: float) -> None:
+        """Adopt one couple's estimate in the same way, untrusted. `work` counts children."""
     def counts(self) -> Counts: ...
-
-def lessons(loops: bool, lands: Sequence[str], nimbers: bytes, one_in: int) -> dict[str, bytes]:
-    """Training examples for the guide, as the int32 columns of kernel/sprouts/lessons.hpp."""

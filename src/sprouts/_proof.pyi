@@ -40,14 +40,18 @@ class Checker:
 
 def choose(
     rows: Rows,
-    position: str,
-    winner_only: bool,
+    claims: Sequence[tuple[str, bool]],
     threads: int,
     mend: Callable[[str, int], None],
     tick: Callable[[int], None],
-) -> list[tuple[str, int]]:
-    """Few rows, by rising lives, that prove the position's nimber or only that it is not 0.
+    patience: int = 0,
+) -> list[tuple[str, int, float]]:
+    """Few rows, by rising lives, that prove each position's nimber or, if True, that it is not 0.
+
+    Each is a land, its nimber and its burden: 1, plus its share of the burden of each row that it
+    needs.
 
     `mend(land, nimber)` must add to `rows` the support that a row lacks. `tick` is often told
-    how many rows have been examined. Either may raise to stop the work.
+    how many rows have been examined. Either may raise to stop the work. No round of improvement
+    starts once `patience` rows are examined; 0 leaves that to the size of the proof.
     """

@@ -5,10 +5,19 @@ from importlib.resources import files
 from sprouts import _kernel
 
 
+def shipped_guide(rules: str) -> bytes:
+    return (files("sprouts.games") / f"guide-{rules}.bin").read_bytes()
+
+
 def new_solver(
-    rules: str, memory: int, threads: int = 1, seed: int = 0, guided: bool = True
+    rules: str,
+    memory: int,
+    threads: int = 1,
+    seed: int = 0,
+    guided: bool = True,
+    guide: bytes | None = None,
 ) -> _kernel.Solver:
-    """`rules` is `standard` or `no-loop`; `memory` is in bytes."""
-    weights = files("sprouts.games") / f"guide-{rules}.bin"
-    guide = weights.read_bytes() if guided else b""
-    return _kernel.Solver(rules == "standard", memory, threads, seed, guide)
+    """`rules` is `standard` or `no-loop`; `memory` is in bytes; `guide` replaces the shipped one."""
+    if guide is None and guided:
+        guide = shipped_guide(rules)
+    return _kernel.Solver(rules == "standard", memory, threads, seed, guide or b"")

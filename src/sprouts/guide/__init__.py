@@ -1,1 +1,1 @@
-"""Training for the learned guide that orders the search. It needs the `train` extra."""
+"""Training for the learned guide that orders the search."""

@@ -1,20 +1,27 @@
-"""Train a guide on a store's nimbers."""
+"""Train a guide on a store's nimbers, and on a small proof of the targets that it has solved."""
 
-import importlib.util
+import heapq
 import itertools
+import math
 import os
+import time
 from dataclasses import dataclass
-from pathlib import Path
 
-from sprouts.configs.settings import load_settings
-from sprouts.errors import InputError, SproutsError
+from sprouts.configs.settings import Settings, load_settings
+from sprouts.errors import InputError
+from sprouts.proof.choosing import choose_rows
+from sprouts.proof.judges import Pulse, Statement
 from sprouts.storage import Store
-from sprouts.storage.outputs import check_writable
+from sprouts.storage.outputs import check_writable, drafting
 
 _FEWEST_FACTS = 1000
-# Most lands one move from a proved one teach little, so one in this many is kept.
-_ONE_IN = 12
 _HARDEST = 0.2  # Of the sample.
+_MOST_CLAIMS = 2000
+_SMALL_EMPHASIS = 3
+_MOST_WEIGHT = 64
+# For a row of weight 1: how often a pass shows it, and the moves drawn to find its rivals.
+_ROW_SHOWINGS, _MOVES_DRAWN = 3, 2.5
+_STEPS = 50  # Batches between two looks at Ctrl-C.
 
 
 @dataclass(frozen=True)
@@ -23,41 +30,118 @@ class Training:
     examples: int
     accuracy: float
     """The share of the proved lands kept out of training whose nimber the guide guesses."""
+    rows: int = 0
+    """The facts that were rows of the proof."""
 
 
 def train_guide(
-    output: str | os.PathLike[str],
+    output: str | os.PathLike[str] | None = None,
     *,
     no_loops: bool | None = None,
     store: str | os.PathLike[str] | None = None,
     facts: int = 500_000,
-    epochs: int = 12,
+    epochs: int = 4,
     seed: int | None = None,
+    afresh: bool = False,
+    memory: int | str | None = None,
 ) -> Training:
-    """Learn from a sample of up to `facts` nimbers, and write the weights to `output`."""
-    settings = load_settings(None, no_loops=no_loops, store=store, seed=seed)
+    """Learn from a proof of the store's solved targets, and from up to `facts` other nimbers.
+
+    Training goes on from the store's guide, or else from the shipped one, unless `afresh`. The
+    weights are written to `output`. Without one they go into the store, whose runs then use them.
+    """
+    from sprouts import _training
+    from sprouts.games.solver import shipped_guide
+    from sprouts.guide.stored import trained_guide
+
+    settings = load_settings(None, no_loops=no_loops, store=store, seed=seed, memory=memory)
     if epochs < 1 or facts < _FEWEST_FACTS:
         raise InputError(f"training needs at least 1 epoch and {_FEWEST_FACTS:,} facts.")
-    check_writable(output)
-    known = _sample(Store(settings.store, create=False), settings.rules, facts, settings.seed)
-    if len(known) < _FEWEST_FACTS:
+    if output is not None:
+        check_writable(output)
+    opened, rules = Store(settings.store, create=False), settings.rules
+    sample = _sample(opened, rules, facts, settings.seed)
+    if len(sample) < _FEWEST_FACTS:
         raise InputError(
-            f"the store has only {len(known):,} {settings.rules} nimbers. Solve some starts first."
+            f"the store has only {len(sample):,} {rules} nimbers. Solve some starts first."
         )
-    if importlib.util.find_spec("torch") is None:
-        raise SproutsError("training needs PyTorch. Install it with `pip install torch`.")
-    from sprouts.guide.lessons import Lessons
-    from sprouts.guide.network import fit
+    weights = _weigh_rows(_solved(opened, rules), settings)
+    efforts = _efforts(opened, rules, [land for land, _ in weights])
 
-    lands, nimbers = zip(*known, strict=True)
-    lessons = Lessons(settings.rules, lands, bytes(nimbers), _ONE_IN)
-    weights, accuracy = fit(lessons, epochs, settings.seed)
-    Path(output).write_bytes(weights)
-    return Training(len(known), len(lessons), accuracy)
+    present = trained_guide(opened, rules) or shipped_guide(rules)
+    teacher = _training.Teacher(rules == "standard", present, settings.seed)
+    for (land, nimber), weight in weights.items():
+        teacher.add_fact(land, nimber, efforts.get(land, 0), True, int(_ROW_SHOWINGS * weight))
+    for land, (nimber, effort) in sample.items():
+        # The rare costly facts show the traps.
+        teacher.add_fact(land, nimber, effort, False, int(2 ** min(max(effort / 2 - 5, 0), 5)))
+    learnt = len(teacher)
+    for (land, nimber), weight in weights.items():
+        teacher.add_rivals(land, nimber, int(_MOVES_DRAWN * weight))
+
+    trainer = _training.Trainer(teacher, b"" if afresh else present, epochs, settings.seed)
+    pulse = Pulse()
+    while (done := trainer.advance(_STEPS)) < 1:
+        pulse.log(f"training on {len(teacher):,} examples: {done:.0%} done")
+    if output is None:
+        opened.write_guide(rules, trainer.weights())
+    else:
+        with drafting(output) as draft:
+            draft.write_bytes(trainer.weights())
+    return Training(learnt, len(teacher), trainer.accuracy(), len(weights))
 
 
-def _sample(store: Store, rules: str, most: int, seed: int) -> list[tuple[str, int]]:
-    """Mostly an even draw: the hardest facts alone teach too little about small lands."""
+def _weigh_rows(claims: list[Statement], settings: Settings) -> dict[tuple[str, int], float]:
+    """How much each row of a small proof of the claims matters, by land and nimber.
+
+    A wrong choice near the top of a proof costs far more than one near its leaves. The smaller
+    claims also get a proof of their own, or the guide would lead them into the large one.
+    """
+    weights: dict[tuple[str, int], float] = {}
+    for part, emphasis in (claims, 1), (claims[len(claims) // 2 :], _SMALL_EMPHASIS):
+        for land, nimber, burden in choose_rows(part, settings, time.monotonic(), hasty=emphasis == 1):
+            weight = min(emphasis * math.sqrt(burden), _MOST_WEIGHT)
+            weights[land, nimber] = max(weights.get((land, nimber), 0), weight)
+    return weights
+
+
+def _solved(store: Store, rules: str) -> list[Statement]:
+    """The largest solved targets, largest first. Their answers are the facts with no effort."""
+    import pyarrow.compute as pc
+
+    columns = ["lives", "position", "winner", "winning_move", "effort"]
+    answers = (
+        (row["lives"], row["position"], row["winner"], row["winning_move"] or "")
+        for table in store.scan(rules, columns)
+        for row in table.filter(
+            pc.field("effort").is_null() & pc.field("winner").is_valid()
+        ).to_pylist()
+    )
+    claims = [
+        Statement(position, 0 if winner == "second" else None, winning_move=move or None)
+        for _, position, winner, move in heapq.nlargest(_MOST_CLAIMS, answers)
+    ]
+    if not claims:
+        raise InputError(
+            f"the store has no solved {rules} target to learn from. Solve some starts first."
+        )
+    return claims
+
+
+def _efforts(store: Store, rules: str, lands: list[str]) -> dict[str, int]:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    wanted = pa.array(lands, pa.string())
+    efforts: dict[str, int] = {}
+    for table in store.scan(rules, ["position", "effort"]):
+        found = table.filter(pc.is_in(table["position"], wanted)).drop_null()
+        efforts.update(zip(*found.to_pydict().values(), strict=True))
+    return efforts
+
+
+def _sample(store: Store, rules: str, most: int, seed: int) -> dict[str, tuple[int, int]]:
+    """Nimber and effort by land. The hardest facts alone would teach too little of small lands."""
     import numpy as np
 
     from sprouts.storage.shards import count_rows, list_shards
@@ -66,7 +150,8 @@ def _sample(store: Store, rules: str, most: int, seed: int) -> list[tuple[str, i
     hardest = int(most * _HARDEST) if total > most else 0
     rng, share = np.random.default_rng(seed), (most - hardest) / max(total, 1)
     drawn = (batch.filter(rng.random(len(batch)) < share) for batch in store.nimbers(rules))
-    known: dict[str, int] = {}
+    known: dict[str, tuple[int, int]] = {}
     for batch in itertools.chain(store.nimbers(rules, hardest), drawn):
-        known.update(zip(batch["position"].to_pylist(), batch["nimber"].to_pylist(), strict=True))
-    return sorted(itertools.islice(known.items(), most))
+        lands, nimbers, efforts = (batch[n].to_pylist() for n in ("position", "nimber", "effort"))
+        known.update(zip(lands, zip(nimbers, efforts, strict=True), strict=True))
+    return dict(sorted(itertools.islice(known.items(), most)))

@@ -5,28 +5,21 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sized
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sprouts.configs.settings import Settings, load_settings
-from sprouts.errors import SproutsError
 from sprouts.games.notation import parse_target
 from sprouts.games.textfiles import FileName
-from sprouts.pipeline.budget import Budget
 from sprouts.proof.certificate import write_certificate, write_misere_certificate
-from sprouts.proof.facts import FactWriter, stored_lands
-from sprouts.proof.judges import KernelJudge, Pulse
+from sprouts.proof.choosing import choose_rows
+from sprouts.proof.judges import Statement
 from sprouts.proof.misere import choose_lost
 from sprouts.storage import Store
 from sprouts.storage.outputs import check_writable
 from sprouts.version import __version__
-from sprouts.workers.machine import cores
 
 if TYPE_CHECKING:
     from sprouts.pipeline.records import RunStatus
-    from sprouts.results import Result
-
-_BYTES_FOR_A_FACT = 120  # Its row, and its share of the choosing and of a solver's table.
 
 
 @dataclass(frozen=True)
@@ -98,7 +91,8 @@ def prove(
         small, rows = choose_lost(result.position, result.winner == "second", settings, began)
         write_misere_certificate(output, result.rules, result.position, claim, small, rows)
     else:
-        rows = _choose_rows(result, claimed, settings, began)
+        claims = [Statement(result.position, claimed, winning_move=result.winning_move)]
+        rows = [(row.land, row.nimber) for row in choose_rows(claims, settings, began)]
         write_certificate(output, result.rules, result.position, claim, rows)
     about = result.position, result.spots, result.rules, result.play, result.winner
     proof = Proof(*about, claimed, len(rows), str(output), time.monotonic() - began)
@@ -128,37 +122,3 @@ def _record_run(proof: Proof, settings: Settings) -> None:
         }
     )
     store.refresh(settings.memory)
-
-
-def _choose_rows(
-    result: Result, nimber: int | None, settings: Settings, began: float
-) -> list[tuple[str, int]]:
-    from sprouts import _kernel, _proof
-    from sprouts.proof.mending import Mender
-
-    store, position = Store(settings.store), result.position
-    limit = Budget(settings.memory).total // _BYTES_FOR_A_FACT
-    source = partial(stored_lands, store, result.rules, _kernel.lives(position), limit)
-    judge = KernelJudge(result.rules, source)
-    workers = cores() if settings.workers is None else max(settings.workers, 1)
-    threads = min(workers * settings.threads, cores())
-    pulse = Pulse()
-
-    with FactWriter(store, result.rules) as writer:
-        mender = Mender(judge, settings, writer, began)
-
-        def tick(examined: int) -> None:
-            mender.check_clock()
-            pulse.log(f"choosing rows: {examined:,} of {len(judge.rows):,} facts examined")
-
-        try:
-            if nimber is None and result.winning_move:
-                mender.support_claim(result.winning_move, 0)
-            mender.support_claim(position, nimber)
-            winner_only = nimber is None
-            rows = _proof.choose(
-                judge.rows, position, winner_only, threads, mender.support_row, tick
-            )
-        except RuntimeError as error:
-            raise SproutsError(f"cannot prove {position}: {error}.") from None
-    return rows

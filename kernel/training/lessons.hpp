@@ -1,0 +1,48 @@
+// Training examples for the guide, packed into a few arrays.
+#pragma once
+
+#include <unordered_map>
+
+#include "sprouts/features.hpp"
+
+namespace sprouts::training {
+
+struct Lesson {
+  std::uint32_t first_shape;
+  std::uint32_t first_letter;
+  std::uint16_t shapes;
+  std::uint16_t letters;
+  std::uint16_t lives;
+  std::uint8_t possible;  // bit n is set if its nimber may be n
+  std::uint8_t weight;    // how often a pass over the lessons shows it
+  std::uint8_t effort;    // 0 if unknown
+  bool needed;            // by the small proof
+};
+
+// The lessons' own copy of a shape, which outlives the mover's.
+struct Described : Shape {
+  Features features;
+};
+
+class Lessons {
+ public:
+  Lesson& add(const LandView& land, int possible);
+
+  [[nodiscard]] std::size_t size() const { return lessons_.size(); }
+  [[nodiscard]] const Lesson& operator[](std::size_t index) const { return lessons_[index]; }
+  // Its shapes are all `Described`.
+  [[nodiscard]] LandView land(const Lesson& lesson) const {
+    return {{},
+            lesson.lives,
+            {shapes_.data() + lesson.first_shape, lesson.shapes},
+            {letters_.data() + lesson.first_letter, lesson.letters}};
+  }
+
+ private:
+  std::vector<Lesson> lessons_;
+  std::vector<const Shape*> shapes_;
+  std::vector<Letter> letters_;
+  std::unordered_map<Key, Described, KeyHash> described_;
+};
+
+}  // namespace sprouts::training

@@ -1,0 +1,25 @@
+"""Training for the guide. A `guide` or `start` is the bytes of a guide's file, or empty."""
+
+class Teacher:
+    """Gathers lessons; its length is their number."""
+
+    def __init__(self, loops: bool, guide: bytes, seed: int) -> None: ...
+    def __len__(self) -> int: ...
+    def add_fact(self, land: str, nimber: int, effort: int, needed: bool, weight: int) -> None:
+        """`needed` says that a small proof has it as a row. A pass shows it `weight` times.
+
+        Only the first lesson about a land counts.
+        """
+    def add_rivals(self, row: str, nimber: int, moves: int) -> None:
+        """Draw moves from a row, and add lands that they and some replies reach, as not needed."""
+
+class Trainer:
+    """Fits the guide to a teacher's lessons."""
+
+    def __init__(self, teacher: Teacher, start: bytes, epochs: float, seed: int) -> None: ...
+    def advance(self, steps: int) -> float:
+        """Learn from that many batches, and return the share of the training that is done."""
+    def accuracy(self) -> float:
+        """The share of the proved lands kept out of training whose nimber it guesses."""
+    def weights(self) -> bytes:
+        """A guide's file."""

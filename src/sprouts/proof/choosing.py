@@ -1,0 +1,59 @@
+"""Choose, from a store's nimbers, few rows that prove some claims."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from sprouts.configs.settings import Settings
+from sprouts.errors import SproutsError
+from sprouts.pipeline.budget import Budget
+from sprouts.proof.facts import FactWriter, stored_lands
+from sprouts.proof.judges import KernelJudge, Pulse, Statement
+from sprouts.storage import Store
+from sprouts.workers.machine import cores
+
+_BYTES_FOR_A_FACT = 120  # Its row, and its share of the choosing and of a solver's table.
+
+
+class Row(NamedTuple):
+    land: str
+    nimber: int
+    burden: float  # 1, plus its share of the burden of each row that it needs.
+
+
+def choose_rows(
+    claims: Sequence[Statement], settings: Settings, began: float, *, hasty: bool = False
+) -> list[Row]:
+    """By rising lives. Support that the store lacks is proved again and stored.
+
+    With `hasty`, the first choice is not improved on.
+    """
+    from sprouts import _kernel, _proof
+    from sprouts.proof.mending import Mender
+
+    store, rules = Store(settings.store), settings.rules
+    limit = Budget(settings.memory).total // _BYTES_FOR_A_FACT
+    lives = max(_kernel.lives(claim.position) for claim in claims)
+    judge = KernelJudge(rules, partial(stored_lands, store, rules, lives, limit))
+    workers = cores() if settings.workers is None else max(settings.workers, 1)
+    threads = min(workers * settings.threads, cores())
+    pulse = Pulse()
+
+    with FactWriter(store, rules) as writer:
+        mender = Mender(judge, settings, writer, began)
+
+        def tick(examined: int) -> None:
+            mender.check_clock()
+            pulse.log(f"choosing rows: {examined:,} of {len(judge.rows):,} facts examined")
+
+        try:
+            for position, nimber, _, winning_move in claims:
+                if nimber is None and winning_move:
+                    mender.support_claim(winning_move, 0)
+                mender.support_claim(position, nimber)
+            asked = [(claim.position, claim.nimber is None) for claim in claims]
+            rows = _proof.choose(judge.rows, asked, threads, mender.support_row, tick, int(hasty))
+        except RuntimeError as error:
+            subject = claims[0].position if len(claims) == 1 else "the store's results"
+            raise SproutsError(f"cannot prove {subject}: {error}.") from None
+    return list(map(Row._make, rows))

@@ -227,6 +227,8 @@ def _ranked(node: Node, worker: int) -> Iterator[Node]:
     scored = []
     latest = max((part.visited for part in node.parts or () if part.to_win), default=0)
     for index, (part, handicap) in enumerate(node.options()):
+        if not part.to_win:
+            continue
         score = part.to_lose * handicap if node.choice else min(part.to_lose, part.to_win)
         if part.busy:
             score *= 1 + CROWDING * _others(part, worker)

@@ -12,7 +12,6 @@ from sprouts.workers.protocol import LOST, WON, Estimate, Key, Pricing, Split
 
 _FORMAT = 1
 _LARGE = 1e300  # Sums stay finite, since infinity means settled.
-_RANKED = 13  # Later options all have this one's handicap, as in the kernel.
 _PLAIN = Pricing()
 
 log = logging.getLogger(__name__)
@@ -42,10 +41,9 @@ class Node:
         return not (self.to_lose and self.to_win)
 
     def options(self) -> "Iterator[tuple[Node, float]]":
-        """Each part that is not won, and its handicap."""
-        unrefuted = [part for part in self.parts or () if part.to_win]
-        first = [rank**self.pricing.handicap for rank in range(1, _RANKED + 1)]
-        return zip(unrefuted, itertools.chain(first, itertools.repeat(first[-1])), strict=False)
+        """Each part, and its handicap."""
+        handicaps = itertools.chain(self.pricing.handicaps, itertools.repeat(1.0))
+        return zip(self.parts or (), handicaps, strict=False)
 
     def believe(self, estimate: Estimate) -> None:
         self.to_lose, self.to_win = estimate

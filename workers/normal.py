@@ -151,13 +151,13 @@ class NormalEngine:
         lands, heap = self._solver.simplify(*key)
         if len(lands) != 1:
             return None
+        unrefuted = [option for option in self._solver.options(lands[0], heap) if option[2].to_win]
         options = [
             (("+".join(left) or "!", rest), Estimate(found.to_lose, found.to_win))
-            for left, rest, found in self._solver.options(lands[0], heap)
-            if found.to_win
+            for left, rest, found, _ in unrefuted
         ]
-        wild = _kernel.wild_work(_kernel.lives(lands[0]), heap)
-        return Split(True, options, Pricing(wild, _kernel.SURCHARGE, _kernel.HANDICAP))
+        handicaps = [handicap for *_, handicap in unrefuted]
+        return Split(True, options, Pricing(*self._solver.surcharge(lands[0], heap), handicaps))
 
     def advise(self, key: Key, estimate: Estimate, work: float) -> None:
         if key[1] >= 0:

@@ -37,7 +37,7 @@ class Pricing(NamedTuple):
 
     fixed: float = 0.0  # Added to `to_lose`.
     surcharge: float = 0.0  # Added to it for each position generated under the node.
-    handicap: float = 0.0  # The n-th open option looks dearer by n to this power.
+    handicaps: Sequence[float] = ()  # By option: a factor on its `to_lose` when choosing.
 
 
 class Split(NamedTuple):
@@ -49,7 +49,7 @@ class Split(NamedTuple):
 
     choice: bool
     parts: Sequence[tuple[Key, Estimate]]
-    pricing: Pricing = Pricing()  # For a choice, whose parts then come most hopeful first.
+    pricing: Pricing = Pricing()
 
 
 class Work(NamedTuple):

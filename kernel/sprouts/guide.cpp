@@ -39,14 +39,16 @@ Prior Guide::guess(const LandView& land, Arena& arena) const {
   }
   Traits traits{std::min(rough_log2(moves), 30.0F), rough_log2(land.lives),
                 rough_log2(1 + zeros * zeros / 100.0F) / 2, 0, 0};
-  if (!weights_) return {kUnguidedToLose.cost(traits), kUnguidedToWin.cost(traits), 1, kUsualOdds};
+  if (!weights_)
+    return {kUnguidedToLose.cost(traits), kUnguidedToWin.cost(traits), 1, 0, kUsualOdds};
 
   const Outputs outputs = evaluate(*weights_, land, arena);
-  const float against = confine(-kDoublingsPerLogit * outputs[kNeededOutput], -20, kMostUnneeded);
-  traits.unneeded = rough_log2(1 + rough_exp2(against));
+  const float against =
+      rough_exp2(confine(-kDoublingsPerLogit * outputs[kNeededOutput], -20, kMostUnneeded));
+  traits.unneeded = rough_log2(1 + against);
   traits.effort = confine(outputs[kEffortOutput] + kUsualEffort, 0, 32);
   return {kCostToLose.cost(traits), kCostToWin.cost(traits), kRarity.cost(traits),
-          odds_of(outputs)};
+          1 / (1 + against), odds_of(outputs)};
 }
 
 }  // namespace sprouts

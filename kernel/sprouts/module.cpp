@@ -135,6 +135,7 @@ void bind_solver(nb::module_& module) {
       .def("estimate", &Solver::estimate, "position"_a, "heap"_a = 0)
       .def("simplify", &Solver::simplify, "position"_a, "heap"_a = 0)
       .def("options", &Solver::options, "land"_a, "heap"_a = 0)
+      .def("surcharge", &Solver::surcharge, "land"_a, "heap"_a)
       .def("nimber", nb::overload_cast<std::string_view>(&Solver::nimber), "position"_a)
       .def("winning_move", &Solver::winning_move, "position"_a)
       .def("path", &Solver::path)
@@ -166,9 +167,6 @@ NB_MODULE(_kernel, module) {
   bind_results(module);
   bind_solver(module);
   module.def("canonical", canonical, "position"_a);
-  module.attr("SURCHARGE") = kSurcharge;
-  module.attr("HANDICAP") = kHandicap;
-  module.def("wild_work", wild_work, "lives"_a, "heap"_a);
   module.def("children", list_children, "position"_a, "loops"_a);
   module.def(
       "lives",

@@ -42,7 +42,15 @@ class Options {
   // Brings an option up to date with the tables.
   void refresh(Option& option);
   void refresh(std::span<Option> options);
-  // The same, given what a search of its next couple found, which the tables may have lost again.
+  // Ranks the options of one couple.
+  void set_handicaps(std::span<Option> options);
+  // What each child generated under an option's next couple adds to that couple's `to_lose`.
+  [[nodiscard]] float surcharge(const Option& option) const {
+    const Prior& prior = terms_[option.first].prior;
+    return kSurcharge * doubt_of(prior.needed, prior.chance(option.next_heap));
+  }
+  // Like `refresh`, given what a search of its next couple found, which the tables may have lost
+  // again.
   void update(Option& option, Estimate found);
   // Frees the shapes and all that points into them. No Land may be in use.
   void forget_shapes() {
@@ -87,7 +95,6 @@ class Options {
 
   bool recall(std::size_t first);
   bool generate(const Land& land, int heap);
-  void set_handicaps(std::span<Option> options);
   Option& add_option(int heap);
   void add_term(const LandView& land);
   bool fold_known(Option& option);

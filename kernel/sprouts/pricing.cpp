@@ -14,7 +14,7 @@ void Options::set_handicaps(std::span<Option> options) {
   std::ranges::partial_sort(by_hope_, by_hope_.begin() + ranked);
   int rank = 0;
   for (const auto& [hope, option] : by_hope_) {
-    option->handicap = rough_power(std::min(++rank, kRanked), kHandicap);
+    option->handicap = handicap_of(std::min(++rank, kRanked), option->doubt);
   }
 }
 
@@ -34,6 +34,7 @@ void Options::rate(Option& option) {
     const float chance = term.prior.chance(option.heap);
     option.next_heap = option.heap;
     option.hope = term.prior.rarity * term.prior.to_lose * lose_penalty(chance);
+    option.doubt = doubt_of(term.prior.needed, chance);
     option.estimate = option.next = look_up(term, option.heap, chance).estimate;
   } else {
     rate_sum(option);
@@ -99,6 +100,7 @@ void Options::rate_sum(Option& option) {
   for (int heap = 0; heap < kSpan; ++heap) chance += heaps[heap] * last.chance(heap ^ option.heap);
   chance = std::min(chance, 1.0F);
   option.hope = (side.rarity * side.to_lose + last.rarity * last.to_lose) * lose_penalty(chance);
+  option.doubt = doubt_of(std::min(side.needed, last.needed), chance);
   option.others = {(rest + last.to_lose) * lose_penalty(chance),
                    rest + last.to_win * win_penalty(chance)};
   option.estimate = {option.others.to_lose + first.now, option.others.to_win + first.now};

@@ -16,6 +16,7 @@ struct Prior {
   float to_lose;  // work to prove the right nimber
   float to_win;   // work to rule out a wrong one
   float rarity;   // grows as small proofs become less likely to use the land
+  float needed;   // the chance that they do use it
   std::array<std::uint16_t, kNimbers> odds;
 
   [[nodiscard]] float chance(int nimber) const {
@@ -69,18 +70,26 @@ inline float wild_work(int lives, int heap) {
 // A land that only may be wild costs at most this many times its prior more.
 inline constexpr float kMostWildRisk = 14;
 
-// Each child generated under an open couple adds this to its `to_lose`, since the longer a proof
-// has taken the longer it is likely to go on.
-inline constexpr float kSurcharge = 1.4F;
+// How far to doubt that an option belongs in the proof: near 0 if its land is `needed` anyway and
+// the `chance` that it is lost is high, and at most 1.
+inline float doubt_of(float needed, float chance) {
+  return std::min(2.05F - needed - chance, 1.0F);
+}
+
+// Each child generated under an open couple adds this, times its doubt, to its `to_lose`. The
+// longer a proof has taken, the longer it is likely to go on.
+inline constexpr float kSurcharge = 1.1F;
 // In a sum, each child spent on ruling out a land's smaller nimbers adds this to the land's price.
 inline constexpr float kRefutedSurcharge = 3;
 // Two lands of a sum swap roles when the nimber being sought looks this many times as dear.
 inline constexpr float kSwapRatio = 2;
 
-// The n-th most hopeful option looks dearer by n to this power, up to kRanked. Otherwise the
-// search would try every option for as long as the best one.
-inline constexpr float kHandicap = 0.7F;
-inline constexpr int kRanked = 13;
+// A factor on the `to_lose` of the option that is `rank`-th by hope. Without it, the search would
+// forget the guide's opinion after one expansion and try every option for as long as the best.
+inline constexpr int kRanked = 13;  // later options all have this rank
+inline float handicap_of(int rank, float doubt) {
+  return rough_exp2(0.75F * rough_log2(static_cast<float>(rank)) + 1.5F * rough_log2(doubt));
+}
 
 // The search stays in an option until it looks this many times as dear as the runner-up.
 inline constexpr float kPatience = 1.4F;

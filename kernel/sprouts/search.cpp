@@ -52,6 +52,7 @@ Estimate Searcher::search(const std::vector<Regions>& position, int heap, const 
     while (!options_[0].estimate.proved() && !out_of_budget_ && leave_from_ == kStay) {
       frames_[0].land.assign(options_.land(options_.terms(options_[0])[0]));
       frames_[0].heap = options_[0].next_heap;
+      frames_[0].surcharge = options_.surcharge(options_[0]);
       const Estimate found = visit(0, {kNever, kNever});
       options_.update(options_[0], found);
     }
@@ -147,11 +148,11 @@ Estimate Searcher::deepen(std::size_t depth, Options::Mark mark, Limits limits) 
   bool fresh = true;
   const auto earlier = knowledge_.visits.find(couple_key(frame.land.key, frame.heap));
   const double owed =
-      wild_work(frame.land.lives, frame.heap) + (earlier ? kSurcharge * earlier->work : 0);
+      wild_work(frame.land.lives, frame.heap) + (earlier ? frame.surcharge * earlier->work : 0);
   const std::uint64_t began = options_.children();
   while (true) {
     if (options_.children() >= next_check_) check_budget(depth);
-    const Choice choice = choose(mark, owed + kSurcharge * (options_.children() - began));
+    const Choice choice = choose(mark, owed + frame.surcharge * (options_.children() - began));
     const Estimate now = choice.estimate;
     if (now.proved() || depth >= leave_from_) return now;
     if (now.to_lose >= limits.to_lose || now.to_win >= limits.to_win) return now;
@@ -188,6 +189,7 @@ void Searcher::descend(std::size_t depth, std::size_t index, Limits limits) {
   const Option& option = options_[index];
   options_.extract(frames_[depth].land, option, child.land);
   child.heap = option.next_heap;
+  child.surcharge = options_.surcharge(option);
   if (option.count > 1) {
     // The nimber costs the lesser of proving this guess, and of refuting it to prove another.
     const double room =

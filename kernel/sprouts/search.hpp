@@ -14,6 +14,7 @@ class Searcher {
   struct Frame {
     Land land;
     int heap = 0;
+    float surcharge = 0;
   };
 
   Searcher(bool loops, Knowledge& knowledge, const Guide& guide, std::size_t memory,

@@ -1,6 +1,5 @@
 #include "sprouts/solver.hpp"
 
-#include <map>
 #include <set>
 
 #include "sprouts/children.hpp"
@@ -79,23 +78,30 @@ std::pair<Solver::Spellings, int> Solver::simplify(std::string_view position, in
   return spell(rate(adopt(position), heap));
 }
 
-std::vector<std::tuple<Solver::Spellings, int, Estimate>> Solver::options(std::string_view land,
-                                                                          int heap) {
+std::vector<Solver::Listed> Solver::options(std::string_view land, int heap) {
   const std::vector<Land> lands = adopt(land);
-  std::multimap<float, std::tuple<Spellings, int, Estimate>> by_hope;
+  std::vector<Listed> found;
+  std::vector<Option> rated;
   std::set<std::pair<Spellings, int>> seen;
   const auto add = [&](std::span<const Land> child, int child_heap) {
     const Option& option = rate(child, child_heap);
     if (const auto [couple, fresh] = seen.insert(spell(option)); fresh) {
-      by_hope.emplace(option.hope, std::tuple(couple->first, couple->second, option.estimate));
+      found.emplace_back(couple->first, couple->second, option.estimate, 0);
+      rated.push_back(option);
     }
     return false;
   };
   for (int smaller = 0; smaller < heap; ++smaller) add(lands, smaller);
   for_each_child(lister().mover(), lands, [&](auto child) { return add(child, heap); });
-  std::vector<std::tuple<Spellings, int, Estimate>> found;
-  for (auto& [hope, option] : by_hope) found.push_back(std::move(option));
+  lister().set_handicaps(rated);
+  for (std::size_t at = 0; at < found.size(); ++at) std::get<float>(found[at]) = rated[at].handicap;
   return found;
+}
+
+std::pair<float, float> Solver::surcharge(std::string_view land, int heap) {
+  const Option& option = rate(adopt(land), heap);
+  if (option.count != 1) return {};
+  return {wild_work(lister().terms(option)[0].lives, option.heap), lister().surcharge(option)};
 }
 
 std::optional<int> Solver::nimber(std::span<const Land> lands) const {
@@ -121,8 +127,8 @@ std::optional<std::string> Solver::winning_move(std::string_view position) {
 
 std::vector<std::pair<std::string, int>> Solver::path() {
   std::vector<std::pair<std::string, int>> couples;
-  for (const auto& [land, heap] : searchers_[0]->path()) {
-    lister().mover().append_canonical(land, couples.emplace_back("", heap).first);
+  for (const Searcher::Frame& frame : searchers_[0]->path()) {
+    lister().mover().append_canonical(frame.land, couples.emplace_back("", frame.heap).first);
   }
   return couples;
 }

@@ -29,7 +29,10 @@ class Solver {
 
   Estimate estimate(std::string_view position, int heap);
   std::pair<Spellings, int> simplify(std::string_view position, int heap);
-  std::vector<std::tuple<Spellings, int, Estimate>> options(std::string_view land, int heap);
+  // An option's lands, heap, estimate and handicap.
+  using Listed = std::tuple<Spellings, int, Estimate, float>;
+  std::vector<Listed> options(std::string_view land, int heap);
+  std::pair<float, float> surcharge(std::string_view land, int heap);
   std::optional<int> nimber(std::string_view position);
   std::optional<std::string> winning_move(std::string_view position);
   std::vector<std::pair<std::string, int>> path();

@@ -4,10 +4,6 @@ from collections.abc import Sequence
 
 MAX_SPOTS: int
 MAX_LIVES: int
-SURCHARGE: float
-"""What each child generated under an open couple adds to its `to_lose`."""
-HANDICAP: float
-"""The n-th most hopeful option of a couple looks dearer by n to this power."""
 
 class NotationError(ValueError):
     """A malformed or oversized string. `args` is (message, index of the byte at fault)."""
@@ -24,16 +20,13 @@ def lives(position: str) -> int:
 def children(position: str, loops: bool) -> list[str]:
     """The distinct canonical positions one move away, sorted."""
 
-def wild_work(lives: int, heap: int) -> float:
-    """What a couple's `to_lose` has on top of its options' total because its heap is large."""
-
 class Estimate:
     """Work still needed to prove a couple lost or won, for the player to move.
 
     `to_lose` is 0 exactly when it is proved lost, and `to_win` is then infinite; likewise the
     other way round. They back up as proof numbers do: a couple's `to_lose` is the sum of its
-    options' `to_win`, with `wild_work` and `SURCHARGE` added. Its `to_win` is the `to_lose` of the
-    option that looks cheapest after `HANDICAP`.
+    options' `to_win`, plus `Solver.surcharge`. Its `to_win` is the `to_lose` of the option that
+    looks cheapest once each is multiplied by its handicap.
     """
 
     @property
@@ -110,11 +103,13 @@ class Solver:
         """What the tables and the guide say, with no search."""
     def simplify(self, position: str, heap: int = 0) -> tuple[list[str], int]:
         """Fold lands of known nimber into the heap. The other lands come easiest first."""
-    def options(self, land: str, heap: int = 0) -> list[tuple[list[str], int, Estimate]]:
-        """Every distinct option of a one-land couple, heap moves too, the most hopeful first.
+    def options(self, land: str, heap: int = 0) -> list[tuple[list[str], int, Estimate, float]]:
+        """Every distinct option of a one-land couple, heap moves too, simplified and estimated.
 
-        Each is simplified and estimated.
+        The last item is its handicap.
         """
+    def surcharge(self, land: str, heap: int) -> tuple[float, float]:
+        """What an open couple adds to its `to_lose`: once, and for each child generated below."""
     def nimber(self, position: str) -> int | None:
         """The nimber, if that of every land is in the table."""
     def winning_move(self, position: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import math
 import random
 import threading
 from functools import cache
@@ -10,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from sprouts import _kernel
-from sprouts.games.solver import new_solver
+from sprouts.games.solver import new_solver, shipped_guide
 
 TESTS = Path(__file__).parents[1]
 OUTSIDE = TESTS.parents[1] / "shared" / "reference"
@@ -131,3 +132,83 @@ def test_contradicting_facts_stop_the_solver():
     solver = new_solver("standard", MEMORY)
     with pytest.raises(RuntimeError, match="nimbers 1 and 2"):
         solver.add_lands(["22", "22"], bytes([1, 2]), bytes(2))
+
+
+def test_the_path_of_a_stopped_search_is_a_line_of_play():
+    solver = new_solver("standard", MEMORY)
+    solver.search("0*18", children=20_000)
+    path = solver.path()
+    assert path[0] == ("0*18", 0)
+    assert len(path) > 1
+    for (land, heap), (below, smaller) in itertools.pairwise(path):
+        reached = {part for child in _kernel.children(land, True) for part in child.split("+")}
+        assert below in reached or (below == land and smaller < heap)
+    solver.search("0*5")
+    assert solver.path() == []
+
+
+@pytest.mark.parametrize("spots", [8, 9])
+def test_advice_cannot_change_a_value(spots):
+    rng, solver = random.Random(spots), new_solver("standard", MEMORY)
+    start, lies = f"0*{spots}", [0, -1, 1e-45, 1e300, math.inf, math.nan]
+    for position in [start, *_kernel.children(start, True)]:
+        for heap in range(2):
+            solver.advise(position, heap, rng.choice(lies), rng.choice(lies), rng.choice(lies))
+            assert 0 < solver.estimate(position, heap).to_lose < math.inf
+            assert 0 < solver.estimate(position, heap).to_win < math.inf
+    assert nimber(solver, start) == (spots == 9)
+
+
+def test_advice_counts_only_if_it_rests_on_more_work():
+    solver = new_solver("standard", MEMORY)
+    for to_lose, work, believed in (500, 100, 500), (700, 50, 500), (900, 200, 900):
+        solver.advise("0*9", 0, to_lose, 1, work)
+        assert solver.estimate("0*9").to_lose == believed
+
+
+def test_a_stubborn_side_land_loses_its_turn():
+    solver = new_solver("standard", MEMORY)
+    (side, last), _ = solver.simplify("0*8+0*9")
+    solver.advise(side, 0, 1e12, 1e12, 1e6)
+    assert solver.simplify("0*8+0*9") == ([last, side], 0)
+    solver.search("0*8+0*9", children=1)
+    assert solver.path()[0] == (last, 0)
+    assert nimber(solver, "0*8+0*9") == 1
+
+
+@pytest.mark.parametrize("rules", ["standard", "no-loop"])
+def test_lists_that_are_overwritten_and_shapes_that_are_freed_change_no_fact(rules):
+    # The least memory shelves a few thousand options, and small slices shelve many more.
+    solver, checker = new_solver(rules, 0, seed=1), new_solver(rules, MEMORY)
+    start = "0*17" if rules == "standard" else "0*12"
+    while (found := solver.search(start, children=5000)).to_lose and found.to_win:
+        pass
+    assert (found.to_lose == 0) == (checker.search(start).to_lose == 0)
+    facts = solver.take_facts()
+    ends = memoryview(facts.offsets).cast("q")
+    for index in random.Random(0).sample(range(len(facts)), min(len(facts), 2000)):
+        land = facts.text[ends[index] : ends[index + 1]].decode()
+        assert checker.search(land, facts.nimbers[index]).to_lose == 0, land
+
+
+def test_use_guide_is_as_good_as_starting_with_it():
+    def children(solver):
+        assert solver.search("0*12").to_lose == 0
+        return solver.counts().children
+
+    switched = new_solver("standard", MEMORY, guided=False)
+    switched.options("0*12")  # Guesses that must be forgotten.
+    switched.use_guide(shipped_guide("standard"))
+    with pytest.raises(ValueError, match="not guide weights"):
+        switched.use_guide(b"junk")
+    unguided = children(new_solver("standard", MEMORY, guided=False))
+    assert children(switched) == children(new_solver("standard", MEMORY)) != unguided
+
+
+def test_the_guide_can_change_in_the_middle_of_a_search():
+    solver = new_solver("standard", MEMORY)
+    guides = itertools.cycle([shipped_guide("no-loop"), shipped_guide("standard")])
+    while (found := solver.search("0*11", children=3000)).to_lose and found.to_win:
+        solver.use_guide(next(guides))
+        assert solver.path() == []
+    assert found.to_win == 0

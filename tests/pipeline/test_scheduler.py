@@ -2,9 +2,11 @@
 
 import csv
 import itertools
+import json
 import math
 import random
-from collections import deque
+import zlib
+from collections import Counter, deque
 from pathlib import Path
 
 import pytest
@@ -15,7 +17,7 @@ from sprouts.pipeline.exchange import Exchange
 from sprouts.pipeline.scheduler import Scheduler
 from sprouts.pipeline.tree import Tree
 from sprouts.workers.normal import NIMBER, WINNER, NormalPlay
-from sprouts.workers.protocol import LOST, WON, Estimate
+from sprouts.workers.protocol import LOST, WON, Estimate, Finding, Pricing, Report, Split
 from sprouts.workers.worker import Worker
 
 REFERENCE = Path(__file__).parents[1] / "reference"
@@ -171,3 +173,68 @@ def test_a_worker_that_runs_out_of_work_still_hears_of_a_checkpoint(monkeypatch)
     for _ in range(len(pool.queues[0])):
         driver.step()
     assert [job.flush for job, _ in pool.queues[0]] == [True]
+
+
+def turns(scheduler, estimates, jobs):
+    """The leaf that each job searches, when no search ever changes its leaf's estimate."""
+    searched = []
+    for _ in range(jobs):
+        key = scheduler.assign(0, 1.0).tasks[0].key
+        scheduler.receive(0, Report([Finding(key, estimates[key], 1.0)], children=100))
+        searched.append(key[0])
+    return searched
+
+
+def test_the_cheaper_goal_gets_more_of_the_time_but_none_starves():
+    costs = {"hopeless": 1e25, "dear": 300, "cheap": 100}
+    estimates = {(name, WINNER): Estimate(cost, 5 * cost) for name, cost in costs.items()}
+    searched = turns(Scheduler(estimates), estimates, 1000)
+    shares = Counter(searched)
+    assert shares["cheap"] > 3 * shares["dear"] > 9 * shares["hopeless"]
+    assert set(searched[500:]) == set(costs)
+
+
+@pytest.mark.parametrize("surcharge", [0, 1])
+def test_a_stubborn_split_option_loses_its_turn(surcharge):
+    goal, stubborn, rival, reply = ("goal", WINNER), ("stubborn", 0), ("rival", 0), ("reply", 0)
+    estimates = {stubborn: Estimate(10, 10), rival: Estimate(1000, 10), reply: Estimate(10, 10)}
+    scheduler = Scheduler([goal])
+    tree, whole = scheduler.tree, Estimate(10, 10)
+    tree.split(tree.goals[goal], Split(True, [(k, estimates[k]) for k in (stubborn, rival)]), whole)
+    below = Split(True, [(reply, estimates[reply])], Pricing(surcharge=surcharge))
+    tree.split(tree.nodes[stubborn], below, whole)
+    searched = turns(scheduler, estimates, 40)
+    assert searched[:5] == ["reply"] * 5
+    assert searched[-1] == ("rival" if surcharge else "reply")
+
+
+def test_handicaps_choose_the_option_and_decide_nothing():
+    goal, estimates = ("goal", WINNER), {("a", 0): Estimate(10, 1), ("b", 0): Estimate(40, 1)}
+    scheduler = Scheduler([goal])
+    node = scheduler.tree.goals[goal]
+    split = Split(True, list(estimates.items()), Pricing(handicaps=[8, 0.5]))
+    scheduler.tree.split(node, split, Estimate(1, 1))
+    assert turns(scheduler, estimates, 1) == ["b"]
+    assert (node.to_lose, node.to_win) == (2, 40)
+
+
+def test_a_saved_tree_comes_back_with_its_prices():
+    tree, restored = half_done(("0*14", WINNER)), Tree([("0*14", WINNER)])
+    restored.restore(tree.save())
+
+    def prices(tree):
+        return {k: (n.work, *n.pricing[:2], [*n.pricing.handicaps]) for k, n in tree.nodes.items()}
+
+    assert prices(restored) == prices(tree)
+    assert any(node.work and node.pricing.handicaps for node in restored.nodes.values())
+
+
+def test_a_tree_saved_without_prices_is_restored(caplog):
+    goal = ("0*12", WINNER)
+    tree, scheduler = half_done(goal), Scheduler([goal])
+    state = {"format": 1, "nodes": json.loads(zlib.decompress(tree.save()))["nodes"]}
+    scheduler.tree.restore(zlib.compress(json.dumps(state).encode()))
+    assert scheduler.tree.nodes.keys() == tree.nodes.keys()
+    assert not caplog.text
+    drive(scheduler, RoughPool(3, 1))
+    assert scheduler.answers[goal]["winner"] == "second"

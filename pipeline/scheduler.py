@@ -18,7 +18,7 @@ PATIENCE = 1.5  # As in df-pn, or workers would prove several winning moves side
 RIPE = 2.0  # Slices that a leaf is searched for before it is worth splitting.
 STALE = 8.0  # Slices of work under a node before its parts are listed again.
 _OPEN_GOALS = 1024  # Goals that share the time; the rest wait their turn.
-_DEAREST = 12.0  # No goal counts as more than this many times as dear as the cheapest.
+_DEAREST = 16.0  # No goal counts as more than this many times as dear as the cheapest.
 _JOINING = 8.0  # How far behind a goal must be for a worker to join another one in it.
 _LEAST_FILL, _MOST_FILL = 4, 512
 
@@ -182,7 +182,7 @@ class Scheduler:
                 continue
             if not _others(node, worker):
                 return self._with_siblings(node, ranked, worker, seconds)
-            node.wanted = node.wanted or not node.goal
+            node.wanted = True
         return []
 
     def _with_siblings(
@@ -208,9 +208,10 @@ def _others(node: Node, worker: int) -> int:
 def _by_turn(goals: list[Node], worker: int) -> Iterator[Node]:
     """Goals share the time by the inverse square of their estimates, so cheap ones end first.
 
-    None is left out, since estimates err and one goal's facts often settle another.
+    None is left out, since estimates err and one goal's facts often settle another. The n-th goal
+    counts as n times as dear: goals come smallest first, and a small one's facts serve the rest.
     """
-    costs = {goal: min(goal.to_lose, goal.to_win) for goal in goals if goal.spent}
+    costs = {g: n * min(g.to_lose, g.to_win) for n, g in enumerate(goals, 1) if g.spent}
     cheapest = min(filter(None, costs.values()), default=1.0)
 
     def turn(goal: Node) -> tuple[float, int]:

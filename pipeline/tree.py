@@ -91,6 +91,7 @@ class Tree:
             to_lose, to_win = node.base[0] + needed, node.base[1] + needed
         else:
             to_lose = to_win = 0.0
+            node.work = 0.0  # It went into those parts, and says nothing of what is left.
         if to_lose and to_win:
             node.to_lose, node.to_win = to_lose, to_win
             return

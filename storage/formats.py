@@ -73,7 +73,7 @@ def format_of(path: Path, chosen: str | None, store: Store) -> str:
     """The format to export in. Refuses a bad destination before the query runs."""
     target = path.resolve()
     root = Path(store.files.root)
-    ours = (store.database, root / "format.json", root / "shards", root / "runs")
+    ours = (store.database, root / "format.json", root / "shards", root / "runs", root / "guides")
     if any(target.is_relative_to(own) for own in ours):
         raise InputError(f"{path} is among the store's own files. Choose another --output.")
     if target.is_dir() or not target.parent.is_dir() or (target.exists() and not target.is_file()):

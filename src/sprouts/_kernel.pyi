@@ -89,7 +89,7 @@ class Solver:
         self, loops: bool, memory: int, threads: int = 1, seed: int = 0, guide: bytes = b""
     ) -> None: ...
     def use_guide(self, guide: bytes) -> None:
-        """Go on with other weights. Raises `ValueError`, and keeps its own, if they are none."""
+        """Go on with other weights, or with none if empty. Other bytes raise `ValueError`."""
     def search(
         self, position: str, heap: int = 0, seconds: float = ..., children: int = ...
     ) -> Estimate:

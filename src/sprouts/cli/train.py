@@ -23,7 +23,7 @@ def train(
     facts: Annotated[
         int, typer.Option(metavar="N", help="Most facts to learn from, besides the proof's rows.")
     ] = 500_000,
-    epochs: Annotated[int, typer.Option(metavar="N", help="Passes over the examples.")] = 4,
+    epochs: Annotated[int, typer.Option(metavar="N", help="Passes over the examples.")] = 12,
     afresh: Annotated[
         bool, typer.Option("--afresh", help="Start from random weights, not the present guide.")
     ] = False,

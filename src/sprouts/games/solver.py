@@ -17,7 +17,7 @@ def new_solver(
     guided: bool = True,
     guide: bytes | None = None,
 ) -> _kernel.Solver:
-    """`rules` is `standard` or `no-loop`; `memory` is in bytes; `guide` replaces the shipped one."""
+    """`rules` is `standard` or `no-loop`; `memory` is in bytes; `guide` replaces the shipped."""
     if guide is None and guided:
         guide = shipped_guide(rules)
     return _kernel.Solver(rules == "standard", memory, threads, seed, guide or b"")

@@ -17,6 +17,7 @@ from sprouts.storage.outputs import check_writable, drafting
 _FEWEST_FACTS = 1000
 _HARDEST = 0.2  # Of the sample.
 _MOST_CLAIMS = 2000
+_STAND_INS = 100
 _SMALL_EMPHASIS = 3
 _MOST_WEIGHT = 64
 # For a row of weight 1: how often a pass shows it, and the moves drawn to find its rivals.
@@ -40,7 +41,7 @@ def train_guide(
     no_loops: bool | None = None,
     store: str | os.PathLike[str] | None = None,
     facts: int = 500_000,
-    epochs: int = 4,
+    epochs: int = 12,
     seed: int | None = None,
     afresh: bool = False,
     memory: int | str | None = None,
@@ -61,11 +62,11 @@ def train_guide(
         check_writable(output)
     opened, rules = Store(settings.store, create=False), settings.rules
     sample = _sample(opened, rules, facts, settings.seed)
-    if len(sample) < _FEWEST_FACTS:
+    if len(sample) < min(_FEWEST_FACTS, facts // 2):  # A random draw may fall short of `facts`.
         raise InputError(
             f"the store has only {len(sample):,} {rules} nimbers. Solve some starts first."
         )
-    weights = _weigh_rows(_solved(opened, rules), settings)
+    weights = _weigh_rows(_solved(opened, rules) or _costliest(sample), settings)
     efforts = _efforts(opened, rules, [land for land, _ in weights])
 
     present = trained_guide(opened, rules) or shipped_guide(rules)
@@ -99,7 +100,8 @@ def _weigh_rows(claims: list[Statement], settings: Settings) -> dict[tuple[str, 
     """
     weights: dict[tuple[str, int], float] = {}
     for part, emphasis in (claims, 1), (claims[len(claims) // 2 :], _SMALL_EMPHASIS):
-        for land, nimber, burden in choose_rows(part, settings, time.monotonic(), hasty=emphasis == 1):
+        rows = choose_rows(part, settings, time.monotonic(), hasty=emphasis == 1)
+        for land, nimber, burden in rows:
             weight = min(emphasis * math.sqrt(burden), _MOST_WEIGHT)
             weights[land, nimber] = max(weights.get((land, nimber), 0), weight)
     return weights
@@ -117,15 +119,16 @@ def _solved(store: Store, rules: str) -> list[Statement]:
             pc.field("effort").is_null() & pc.field("winner").is_valid()
         ).to_pylist()
     )
-    claims = [
+    return [
         Statement(position, 0 if winner == "second" else None, winning_move=move or None)
         for _, position, winner, move in heapq.nlargest(_MOST_CLAIMS, answers)
     ]
-    if not claims:
-        raise InputError(
-            f"the store has no solved {rules} target to learn from. Solve some starts first."
-        )
-    return claims
+
+
+def _costliest(sample: dict[str, tuple[int, int]]) -> list[Statement]:
+    """What stands in for targets in a store that has solved none, such as a stopped run's."""
+    lands = heapq.nlargest(_STAND_INS, sample, key=lambda land: (sample[land][1], len(land)))
+    return [Statement(land, sample[land][0]) for land in lands]
 
 
 def _efforts(store: Store, rules: str, lands: list[str]) -> dict[str, int]:
@@ -153,5 +156,6 @@ def _sample(store: Store, rules: str, most: int, seed: int) -> dict[str, tuple[i
     known: dict[str, tuple[int, int]] = {}
     for batch in itertools.chain(store.nimbers(rules, hardest), drawn):
         lands, nimbers, efforts = (batch[n].to_pylist() for n in ("position", "nimber", "effort"))
-        known.update(zip(lands, zip(nimbers, efforts, strict=True), strict=True))
+        for land, fact in zip(lands, zip(nimbers, efforts, strict=True), strict=True):
+            known[land] = max(fact, known.get(land, fact))  # An answer repeats it with no effort.
     return dict(sorted(itertools.islice(known.items(), most)))

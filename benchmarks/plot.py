@@ -1,6 +1,6 @@
 """Draw the plot of docs/performance.md from the output of `sprouts bench --json`.
 
-    python benchmarks/plot.py GUIDED.json UNGUIDED.json --output docs/images/speed.svg
+    python benchmarks/plot.py GUIDED.json [UNGUIDED.json] --output docs/images/speed.svg
 
 SPOTS's times come from the first file. Needs matplotlib.
 """
@@ -20,10 +20,10 @@ def read(path: Path) -> list[dict]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("guided", type=Path)
-    parser.add_argument("unguided", type=Path)
+    parser.add_argument("unguided", type=Path, nargs="?")
     parser.add_argument("--output", type=Path, required=True)
     given = parser.parse_args()
-    guided, unguided = read(given.guided), read(given.unguided)
+    guided, unguided = read(given.guided), read(given.unguided) if given.unguided else []
     starts = [str(case["spots"]) for case in guided]
     peer = [min(filter(None, case["spots_seconds"].values())) for case in guided]
 
@@ -31,7 +31,8 @@ def main() -> None:
     figure, axes = pyplot.subplots(figsize=(6.4, 3.6), layout="constrained")
     axes.plot(starts, peer, "s", color="#b4462d", label="SPOTS, better mode")
     for cases, style, label in ((unguided, "x", "sprouts, guide off"), (guided, "o", "sprouts")):
-        axes.plot(starts, [case["seconds"] for case in cases], style, color="#1f5f8b", label=label)
+        if times := [case["seconds"] for case in cases]:
+            axes.plot(starts, times, style, color="#1f5f8b", label=label)
     axes.set(yscale="log", xlabel="spots", ylabel="CPU seconds, one core")
     axes.yaxis.set_major_formatter("{x:g}")
     axes.grid(axis="y", alpha=0.3)

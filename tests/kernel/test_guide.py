@@ -109,7 +109,7 @@ def test_the_teacher_takes_single_lands_once_and_adds_their_rivals():
 
 def test_training_afresh_learns_and_the_kernel_reads_what_it_wrote(tmp_path):
     store = store_of_starts(tmp_path / "sprouts-store", 16)
-    trained = sprouts.train_guide(tmp_path / "guide.bin", afresh=True, epochs=8, facts=20_000)
+    trained = sprouts.train_guide(tmp_path / "guide.bin", afresh=True, epochs=25, facts=20_000)
     nimbers = [nimber for nimber, _ in _sample(store, "standard", 20_000, 0).values()]
     commonest = np.bincount(nimbers).max() / len(nimbers)
     assert trained.accuracy > commonest + 0.1

@@ -147,8 +147,9 @@ class ShapeBook {
   const Shape* create(Key key, const Region& region);
   const Symmetry* find_symmetries(const Shape& shape);
   Order* shared_orders(const Shape& shape);
-  static Order work_out_order(const Shape& shape, std::size_t pattern);
-  void work_out(const Shape& shape, int slot, Change change);
+  // These run once for a shape. Inlined into a move, they would take minutes to compile.
+  [[gnu::noinline]] static Order work_out_order(const Shape& shape, std::size_t pattern);
+  [[gnu::noinline]] void work_out(const Shape& shape, int slot, Change change);
   void list_moves(const Shape& shape);
 
   bool loops_;

@@ -15,7 +15,7 @@ std::string_view view(const nb::bytes& bytes) { return {bytes.c_str(), bytes.siz
 
 }  // namespace
 
-NB_MODULE(_training, module) {
+NB_MODULE(_training, module) {  // NOLINT(performance-unnecessary-value-param)
   nb::class_<Teacher>(module, "Teacher")
       .def(
           "__init__",

@@ -135,23 +135,23 @@ class Profiler:
     ) -> set[str]:
         """The lands of the rows that `sprouts prove` would choose from these facts alone."""
         # These bring in the store's libraries, which must not count in the peak memory.
-        from sprouts import _proof
         from sprouts.configs.settings import Settings
-        from sprouts.proof.judges import KernelJudge
+        from sprouts.proof.choosing import cover
+        from sprouts.proof.judges import KernelJudge, Statement
         from sprouts.proof.mending import Mender
 
         judge = KernelJudge(rules, self._columns)
         settings = Settings(no_loops=rules != "standard", memory=memory)
         mender = Mender(judge, settings, None, time.monotonic())
+        statements = [
+            Statement(position, None if won else 0, winning_move=solver.winning_move(position))
+            for position, won in claims
+        ]
         try:
-            for position, winner_only in claims:
-                if winner_only and (move := solver.winning_move(position)):
-                    mender.support_claim(move, 0)
-                mender.support_claim(position, None if winner_only else 0)
-            chosen = _proof.choose(judge.rows, claims, 1, mender.support_row, lambda _: None)
+            chosen = cover(judge, mender, statements)
         except RuntimeError as error:
             raise SproutsError(f"cannot choose the rows: {error}. Leave out --profile.") from None
-        return {row[0] for row in chosen}
+        return {row.land for row in chosen}
 
     def _columns(self) -> Iterator[Columns]:
         from sprouts.proof.judges import Columns

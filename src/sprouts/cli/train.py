@@ -1,12 +1,12 @@
 """`sprouts train`."""
 
-import logging
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sprouts.cli import options
+from sprouts.cli.prove import show_log
 
 
 def register(app: typer.Typer) -> None:
@@ -36,18 +36,17 @@ def train(
     """
     from sprouts.guide.training import train_guide
 
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("sprouts.proof").setLevel(logging.INFO)
-    trained = train_guide(
-        output,
-        no_loops=no_loops,
-        store=store,
-        facts=facts,
-        epochs=epochs,
-        seed=seed,
-        afresh=afresh,
-        memory=memory,
-    )
+    with show_log():
+        trained = train_guide(
+            output,
+            no_loops=no_loops,
+            store=store,
+            facts=facts,
+            epochs=epochs,
+            seed=seed,
+            afresh=afresh,
+            memory=memory,
+        )
     written = output or "the store's guide"
     print(
         f"Wrote {written} from {trained.facts:,} facts and {trained.examples:,} examples. "

@@ -1,8 +1,8 @@
 """Choose, from a store's nimbers, few rows that prove some claims."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sprouts.configs.settings import Settings
 from sprouts.errors import SproutsError
@@ -11,6 +11,9 @@ from sprouts.proof.facts import FactWriter, stored_lands
 from sprouts.proof.judges import KernelJudge, Pulse, Statement
 from sprouts.storage import Store
 from sprouts.workers.machine import cores
+
+if TYPE_CHECKING:
+    from sprouts.proof.mending import Mender
 
 _BYTES_FOR_A_FACT = 120  # Its row, and its share of the choosing and of a solver's table.
 
@@ -28,7 +31,7 @@ def choose_rows(
 
     With `hasty`, the first choice is not improved on.
     """
-    from sprouts import _kernel, _proof
+    from sprouts import _kernel
     from sprouts.proof.mending import Mender
 
     store, rules = Store(settings.store), settings.rules
@@ -47,13 +50,28 @@ def choose_rows(
             pulse.log(f"choosing rows: {examined:,} of {len(judge.rows):,} facts examined")
 
         try:
-            for position, nimber, _, winning_move in claims:
-                if nimber is None and winning_move:
-                    mender.support_claim(winning_move, 0)
-                mender.support_claim(position, nimber)
-            asked = [(claim.position, claim.nimber is None) for claim in claims]
-            rows = _proof.choose(judge.rows, asked, threads, mender.support_row, tick, int(hasty))
+            return cover(judge, mender, claims, threads, tick, hasty=hasty)
         except RuntimeError as error:
             subject = claims[0].position if len(claims) == 1 else "the store's results"
             raise SproutsError(f"cannot prove {subject}: {error}.") from None
+
+
+def cover(
+    judge: KernelJudge,
+    mender: "Mender",
+    claims: Sequence[Statement],
+    threads: int = 1,
+    tick: Callable[[int], None] = lambda _: None,
+    *,
+    hasty: bool = False,
+) -> list[Row]:
+    """The same from a judge's rows. Raises `RuntimeError` if the kernel cannot choose."""
+    from sprouts import _proof
+
+    for position, nimber, _, winning_move in claims:
+        if nimber is None and winning_move:
+            mender.support_claim(winning_move, 0)
+        mender.support_claim(position, nimber)
+    asked = [(claim.position, claim.nimber is None) for claim in claims]
+    rows = _proof.choose(judge.rows, asked, threads, mender.support_row, tick, int(hasty))
     return list(map(Row._make, rows))

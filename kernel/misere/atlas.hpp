@@ -21,7 +21,8 @@ struct Turn {
 
 class Atlas {
  public:
-  Atlas(bool loops, int small) : mover_(loops), forest_(mover_, small) {}
+  Atlas(bool loops, int small, const Grove* grove = nullptr)
+      : mover_(loops), forest_(mover_, small, grove) {}
 
   Position read(std::string_view position);
   // The canonical string of a real position of equal value, and its lives.
@@ -84,7 +85,7 @@ class Atlas {
     for (const Part& part : mover_.play(land, region, move)) {
       if (!forest_.is_small(mover_.view(part))) {
         use(part);
-      } else if (const auto known = forest_.known(part)) {
+      } else if (const auto known = forest_.known(part.key)) {
         trees = forest_.add(trees, *known);
       } else {
         mover_.extract(part, unvalued_.emplace_back());

@@ -25,7 +25,10 @@ int size_of(const LandView& land) {
   return size;
 }
 
-Forest::Forest(Mover& mover, int small) : mover_(mover), small_(small) {
+Forest::Forest(Mover& mover, int small, const Grove* grove)
+    : mover_(mover),
+      small_(small),
+      grove_(grove != nullptr && grove->small() <= small ? grove : nullptr) {
   if (small < 0 || small > kLargestSmall) throw std::invalid_argument("small must be from 0 to 24");
   clear();
 }
@@ -35,11 +38,12 @@ void Forest::clear() {
   entries_.push_back(std::make_unique<Entry>());
   for (SumMap* map : {&sums_, &by_options_, &by_land_}) *map = {};
   sums_.put({}, 0);
-  bytes_ = 0;
+  transplanted_.assign(grove_ != nullptr ? grove_->entries() : 0, 0);
+  bytes_ = transplanted_.size() * sizeof(Sum);
 }
 
 Sum Forest::value(const Land& land) {
-  if (const auto found = by_land_.find(land.key)) return *found;
+  if (const auto found = known(land.key)) return *found;
   std::vector<Sum> options;
   std::vector<Land> unknown;
   for (int region = 0; region < land.size(); ++region) {
@@ -47,7 +51,7 @@ Sum Forest::value(const Land& land) {
       Sum child = 0;
       unknown.clear();
       for (const Part& part : mover_.play(land, region, *move)) {
-        if (const auto sum = known(part)) {
+        if (const auto sum = known(part.key)) {
           child = add(child, *sum);
         } else {
           mover_.extract(part, unknown.emplace_back());
@@ -67,6 +71,58 @@ Sum Forest::value(const Land& land) {
   }
   bytes_ += kMapEntryBytes;
   return by_land_.put(land.key, sum);
+}
+
+Sum Forest::copy_entry(Sum grown) {
+  const Grove::Entry& entry = grove_->entry(grown);
+  std::vector<Sum> parts;
+  parts.reserve(entry.count);
+  for (const Sum part : grove_->parts(entry)) parts.push_back(transplant(part));
+  Sum sum = 0;
+  if (entry.length == 0) {
+    for (const Sum tree : parts) sum = add(sum, tree);
+    return transplanted_[grown / 2] = sum;
+  }
+  const Key whole = key_of_options(parts);
+  if (const auto found = by_options_.find(whole)) {
+    sum = *found;
+  } else {
+    std::ranges::sort(parts);
+    const int own = least_missing_nimber(parts);
+    sum = by_options_.put(whole, plant(whole, std::move(parts), own));
+  }
+  if (Entry& tree = at(sum); tree.land.empty() || entry.lives < tree.lives) {
+    tree.land = grove_->land(entry);
+    tree.lives = entry.lives;
+  }
+  return transplanted_[grown / 2] = sum;
+}
+
+Grove::Contents Forest::contents() const {
+  Grove::Contents contents;
+  std::vector<Sum> written(entries_.size());
+  by_land_.for_each([&](Key land, Sum sum) {
+    contents.lands.emplace_back(land, write_entry(sum, written, contents));
+  });
+  return contents;
+}
+
+// Returns the sum in the grove's numbering.
+Sum Forest::write_entry(Sum sum, std::vector<Sum>& written, Grove::Contents& contents) const {
+  if (sum >= 2 && written[sum / 2] == 0) {
+    const Entry& entry = at(sum);
+    std::vector<Sum> parts = entry.trees.size() == 1 ? entry.options[0] : entry.trees;
+    for (Sum& part : parts) part = write_entry(part, written, contents);
+    written[sum / 2] = 2 * contents.entries.size();
+    contents.entries.push_back({.first = static_cast<std::uint32_t>(contents.parts.size()),
+                                .text = static_cast<std::uint32_t>(contents.text.size()),
+                                .count = static_cast<std::uint16_t>(parts.size()),
+                                .length = static_cast<std::uint8_t>(entry.land.size()),
+                                .lives = static_cast<std::uint8_t>(entry.lives)});
+    contents.parts.insert(contents.parts.end(), parts.begin(), parts.end());
+    contents.text += entry.land;
+  }
+  return written[sum / 2] | (sum & 1);
 }
 
 // The sum must be new.
@@ -120,22 +176,31 @@ bool Forest::lost(Sum sum) {
   return *known;
 }
 
-// The game with these options is the one sum that `equals` it, or else a new tree. No choice is
-// made between two such sums, since it would depend on the order in which lands were met.
-Sum Forest::reduce(std::vector<Sum> options) {
-  if (options.empty()) return 0;
-  sort_distinct(options);
+Key Forest::key_of_options(const std::vector<Sum>& options) const {
   std::vector<Key> keys;
   keys.reserve(options.size());
   for (const Sum option : options) keys.push_back(key(option));
   std::ranges::sort(keys);
   Key whole{options.size(), 0};
   for (const Key& each : keys) whole.absorb(each.low, each.high);
-  if (const auto found = by_options_.find(whole)) return *found;
+  return whole;
+}
 
+int Forest::least_missing_nimber(const std::vector<Sum>& options) const {
   std::uint64_t nimbers = 0;
   for (const Sum option : options) nimbers |= std::uint64_t{1} << std::min(nimber(option), 63);
-  const int own = std::countr_one(nimbers);
+  return std::countr_one(nimbers);
+}
+
+// The game with these options is the one sum that `equals` it, or else a new tree. No choice is
+// made between two such sums, since it would depend on the order in which lands were met.
+Sum Forest::reduce(std::vector<Sum> options) {
+  if (options.empty()) return 0;
+  sort_distinct(options);
+  const Key whole = key_of_options(options);
+  if (const auto found = by_options_.find(whole)) return *found;
+
+  const int own = least_missing_nimber(options);
   std::vector<Sum> equal = candidates(options);
   std::erase_if(equal, [&](Sum sum) { return nimber(sum) != own || !equals(options, sum); });
   bytes_ += kMapEntryBytes;

@@ -6,7 +6,7 @@
 #include <memory>
 #include <optional>
 
-#include "misere/sum_map.hpp"
+#include "misere/grove.hpp"
 #include "position/mover.hpp"
 
 namespace sprouts::misere {
@@ -19,8 +19,9 @@ inline constexpr int kLargestSmall = 24;
 
 class Forest {
  public:
-  // Lands of size up to `small` get trees.
-  Forest(Mover& mover, int small);
+  // Lands of size up to `small` get trees. A grove of larger lands is not used, since it might
+  // spell a tree by one of those.
+  Forest(Mover& mover, int small, const Grove* grove = nullptr);
 
   [[nodiscard]] bool is_small(const LandView& land) const {
     // A spot has at most three lives, and each life at most one spot.
@@ -28,8 +29,11 @@ class Forest {
   }
   // `land` must be small. This plays moves, so the parts of the mover's last move become invalid.
   Sum value(const Land& land);
-  // The value of a small land that was met before.
-  [[nodiscard]] std::optional<Sum> known(const Part& part) const { return by_land_.find(part.key); }
+  // The value of a small land that was met before, or is in the grove.
+  std::optional<Sum> known(Key land) {
+    const auto grown = grove_ != nullptr ? grove_->find(land) : std::nullopt;
+    return grown ? transplant(*grown) : by_land_.find(land);
+  }
 
   Sum add(Sum left, Sum right);
   // The trees of `removed` must all be in `sum`.
@@ -60,6 +64,9 @@ class Forest {
 
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   void clear();
+  // The lands that it has worked out itself: how many, and as a grove would hold them.
+  [[nodiscard]] std::size_t lands() const { return by_land_.size(); }
+  [[nodiscard]] Grove::Contents contents() const;
 
  private:
   static constexpr Key kStarKey{0x452821e638d01377, 0xbe5466cf34e90c6d};
@@ -81,6 +88,15 @@ class Forest {
 
   [[nodiscard]] const Entry& at(Sum sum) const { return *entries_[sum / 2]; }
   Entry& at(Sum sum) { return *entries_[sum / 2]; }
+  // From the grove's numbering to the forest's.
+  Sum transplant(Sum grown) {
+    const Sum sum = transplanted_[grown / 2];
+    return (sum != 0 || grown < 2 ? sum : copy_entry(grown)) | (grown & 1);
+  }
+  Sum copy_entry(Sum grown);
+  Sum write_entry(Sum sum, std::vector<Sum>& written, Grove::Contents& contents) const;
+  [[nodiscard]] Key key_of_options(const std::vector<Sum>& options) const;
+  [[nodiscard]] int least_missing_nimber(const std::vector<Sum>& options) const;
   Sum intern(std::vector<Sum> trees);
   Sum reduce(std::vector<Sum> options);
   std::vector<Sum> candidates(const std::vector<Sum>& options);
@@ -89,6 +105,8 @@ class Forest {
 
   Mover& mover_;
   int small_;
+  const Grove* grove_;
+  std::vector<Sum> transplanted_;  // by the grove's entry; 0 until it is copied
   std::vector<std::unique_ptr<Entry>> entries_;
   SumMap sums_;
   SumMap by_options_;

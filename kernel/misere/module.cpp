@@ -1,5 +1,6 @@
 // Python bindings; src/sprouts/_misere.pyi documents them.
 #include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -80,15 +81,20 @@ auto choose_rows(Pool& pool, const std::vector<std::string>& claims,
   return found;
 }
 
+using Trees = nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig>;
+
 void make_solver(Solver* self, bool loops, std::size_t memory, int threads, std::uint64_t seed,
-                 int small, const nb::bytes& guide) {
-  new (self) Solver(loops, memory, threads, seed, small, {guide.c_str(), guide.size()});
+                 int small, const nb::bytes& guide, const Trees& trees) {
+  std::string_view file;
+  if (trees.is_valid()) file = {reinterpret_cast<const char*>(trees.data()), trees.size()};
+  new (self) Solver(loops, memory, threads, seed, small, {guide.c_str(), guide.size()}, file);
 }
 
 void bind_solver(nb::module_& module) {
   sprouts::bind_solver_class<Solver>(module)
       .def("__init__", make_solver, "loops"_a, "memory"_a, "threads"_a = 1, "seed"_a = 0,
-           "small"_a = kUsualSmall, "guide"_a = nb::bytes(""))
+           "small"_a = kUsualSmall, "guide"_a = nb::bytes(""), "trees"_a.noconvert() = nb::none(),
+           nb::keep_alive<1, 8>())
       .def(
           "detours",
           [](Solver& solver, std::string_view position, int least) {

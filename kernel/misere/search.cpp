@@ -29,10 +29,10 @@ bool Knowledge::store(Key key, Visit visit) {
   return false;
 }
 
-Searcher::Searcher(bool loops, int small, Knowledge& knowledge, const Weights* weights,
-                   std::size_t memory, std::uint64_t seed)
+Searcher::Searcher(bool loops, int small, const Grove* grove, Knowledge& knowledge,
+                   const Weights* weights, std::size_t memory, std::uint64_t seed)
     : knowledge_(knowledge),
-      atlas_(std::make_unique<Atlas>(loops, small)),
+      atlas_(std::make_unique<Atlas>(loops, small, grove)),
       guide_(*atlas_, weights, memory / 12, seed),
       shelf_(std::min(memory / 6, kMostShelfBytes)),
       atlas_bytes_(memory - memory / 4),

@@ -40,8 +40,8 @@ struct Knowledge {
 
 class Searcher {
  public:
-  Searcher(bool loops, int small, Knowledge& knowledge, const Weights* weights, std::size_t memory,
-           std::uint64_t seed);
+  Searcher(bool loops, int small, const Grove* grove, Knowledge& knowledge, const Weights* weights,
+           std::size_t memory, std::uint64_t seed);
 
   // With `again`, the position is expanded even if the table has its result.
   Estimate search(std::string_view position, const Budget& budget, bool again = false);

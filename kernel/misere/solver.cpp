@@ -10,12 +10,14 @@ constexpr std::size_t kLeastSearcherBytes = std::size_t{4} << 20;
 }  // namespace
 
 Solver::Solver(bool loops, std::size_t memory, int threads, std::uint64_t seed, int small,
-               std::string_view guide)
+               std::string_view guide, std::string_view trees)
     : weights_(guide.empty() ? nullptr : read_weights(guide)),
+      grove_(trees.empty() ? nullptr : std::make_unique<Grove>(trees, loops)),
       knowledge_(memory / 2, checked_threads(threads)) {
   const std::size_t share = std::max(memory / 2 / threads, kLeastSearcherBytes);
   for (int thread = 0; thread < threads; ++thread) {
-    team_.add(std::make_unique<Searcher>(loops, small, knowledge_, weights_.get(), share, seed));
+    team_.add(std::make_unique<Searcher>(loops, small, grove_.get(), knowledge_, weights_.get(),
+                                         share, seed));
   }
 }
 

@@ -11,8 +11,9 @@ namespace sprouts::misere {
 
 class Solver {
  public:
+  // `trees` is empty, or the file of a grove, which must outlast the solver.
   Solver(bool loops, std::size_t memory, int threads, std::uint64_t seed, int small,
-         std::string_view guide = {});
+         std::string_view guide = {}, std::string_view trees = {});
 
   Estimate search(std::string_view position, double seconds, std::uint64_t children,
                   bool again = false);
@@ -39,6 +40,7 @@ class Solver {
 
  private:
   std::unique_ptr<const Weights> weights_;
+  std::unique_ptr<const Grove> grove_;
   Knowledge knowledge_;
   Team<Searcher> team_;
   std::uint64_t restarted_ = 0;  // in children

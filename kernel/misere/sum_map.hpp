@@ -30,6 +30,14 @@ class SumMap {
     return sum;
   }
 
+  [[nodiscard]] std::size_t size() const { return count_; }
+  template <class Use>
+  void for_each(Use use) const {
+    for (const Slot& slot : slots_) {
+      if (slot.used) use(slot.key, slot.sum);
+    }
+  }
+
  private:
   struct Slot {
     Key key;

@@ -5,6 +5,7 @@ may be spelled in any way. Errors and limits are those of `_kernel`.
 """
 
 from collections.abc import Sequence
+from mmap import mmap
 
 from sprouts._kernel import Counts, Estimate, Facts
 
@@ -17,6 +18,8 @@ class Solver:
     Tables grow up to `memory` bytes in all and then evict. Only `stop` may be called while another
     call is running. A call that finds two facts in conflict raises `RuntimeError`. `guide` is
     the bytes of a misère guide's file; without one the search is ordered by size alone.
+    `trees` is a file of ready trees from the same build, and must stay open. It only saves time,
+    and is not used if it has lands above `small`.
     """
 
     def __init__(
@@ -27,6 +30,7 @@ class Solver:
         seed: int = 0,
         small: int = ...,
         guide: bytes = b"",
+        trees: mmap | bytes | None = None,
     ) -> None: ...
     def search(
         self, position: str, seconds: float = ..., children: int = ..., again: bool = False

@@ -12,7 +12,7 @@ from statistics import median
 import pytest
 
 from sprouts import _kernel, _misere, _training
-from sprouts.games.solver import shipped_guide
+from sprouts.games.solver import BUILT_SIZE, built_trees, shipped_guide
 
 REFERENCE = Path(__file__).parents[1] / "reference"
 MEMORY = 200_000_000
@@ -184,3 +184,37 @@ def test_detours_are_true_and_a_guide_learns_to_tell_them_from_lost_positions():
         return median(guess.to_win / guess.to_lose for guess in map(solver.estimate, positions))
 
     assert odds(lost) > 4 * odds(detours)
+
+
+@BOTH
+def test_built_trees_change_no_key_and_no_winner(loops):
+    rules, chance = "standard" if loops else "no-loop", random.Random(3)
+    plain = _misere.Solver(loops, MEMORY, small=BUILT_SIZE)
+    quick = _misere.Solver(loops, MEMORY, small=BUILT_SIZE, trees=built_trees(rules))
+    positions = []
+    for _ in range(20):
+        position = "0*7"
+        while children := _kernel.children(position, loops):
+            positions.append(f"{(position := chance.choice(children))}+0*2".removeprefix("!+"))
+    assert quick.keys(positions) == plain.keys(positions)
+    assert won(quick, "0*9") == won(plain, "0*9")
+    # The lands that spell the copied trees must have the values that they stand for.
+    facts = quick.take_facts()
+    assert not any(won(plain, position) for position in positions_of(facts)[:300])
+
+
+def test_built_trees_are_not_used_for_a_smaller_size():
+    plain = _misere.Solver(True, MEMORY, small=10)
+    quick = _misere.Solver(True, MEMORY, small=10, trees=built_trees("standard"))
+    assert won(plain, "0*7") == won(quick, "0*7")
+    assert plain.take_facts().text == quick.take_facts().text
+
+
+def test_damaged_trees_and_those_of_other_rules_are_refused():
+    whole = bytes(built_trees("standard"))
+    flipped = whole[:99_999] + bytes([whole[99_999] ^ 1]) + whole[100_000:]
+    for damaged in whole[:9], whole[:-1], flipped:
+        with pytest.raises(ValueError, match="damaged"):
+            _misere.Solver(True, MEMORY, small=BUILT_SIZE, trees=damaged)
+    with pytest.raises(ValueError, match="other rules"):
+        _misere.Solver(False, MEMORY, small=BUILT_SIZE, trees=whole)

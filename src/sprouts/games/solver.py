@@ -1,12 +1,16 @@
 """Make a solver with the guide that ships for its rule set and play."""
 
+import mmap
 from importlib.resources import files
+from pathlib import Path
 
 from sprouts import _kernel, _misere
 from sprouts.rules import Variant
 
 # From so many facts on, the lands of a large joint proof are worth their price.
 LONG_RUN = 100_000
+# The size of the largest lands in `built_trees`.
+BUILT_SIZE = 20
 
 
 def shipped_guide(rules: str, misere: bool = False) -> bytes:
@@ -42,12 +46,21 @@ def new_solver(
 def small_size(variant: Variant, lives: int, memory: int) -> int:
     """The size up to which misère lands get trees, for a target and the bytes of one thread.
 
-    Larger trees shorten the search, but take seconds to build and so pay only on large targets.
-    Without loops, those of size 22 outgrow any usual memory.
+    Larger trees shorten the search, but take memory, and time where they were not built with the
+    kernel. Without loops, those of size 22 outgrow any usual memory.
     """
     if variant.loops and lives >= 54 and memory >= 2 << 30:
         return 22
     return 20 if lives >= 40 and memory >= 768 << 20 else _misere.SMALL
+
+
+def built_trees(rules: str) -> mmap.mmap | None:
+    """The trees that were made with the kernel, which all processes share. A job may lack them."""
+    try:
+        with Path(_misere.__file__).with_name(f"trees-{rules}.bin").open("rb") as file:
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except (OSError, ValueError):
+        return None
 
 
 def new_misere_solver(
@@ -61,4 +74,5 @@ def new_misere_solver(
     """`guide` is other weights, or empty for none."""
     if guide is None:
         guide = shipped_guide(variant.rules, misere=True)
-    return _misere.Solver(variant.loops, memory, threads, seed, small, guide)
+    trees = built_trees(variant.rules) if small >= BUILT_SIZE else None
+    return _misere.Solver(variant.loops, memory, threads, seed, small, guide, trees)

@@ -10,7 +10,8 @@ constexpr float kHopeless = 300;
 Visit visit_of(Solver& solver, Key key) {
   const Knowledge& knowledge = solver.knowledge();
   Visit visit = knowledge.visits.find(key).value_or(Visit{kUnrated, 0});
-  if (!visit.estimate.proved()) visit.work += knowledge.work(key, kBold);
+  if (!visit.estimate.proved())
+    visit.work += knowledge.work(key, kBold) + knowledge.work(key, kBrisk);
   return visit;
 }
 

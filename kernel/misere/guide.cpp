@@ -63,11 +63,13 @@ Guide::Opinion Guide::judge(const LandView& view, const Pricing& pricing) {
   traits.unneeded = rough_log2(1 + against);
   const float noise = seed_ == 0 ? 1 : 0.9F + (mix(met + mix(seed_)) >> 56) / 1280.0F;
   const Estimate cost{pricing.to_lose.cost(traits) * noise, pricing.to_win.cost(traits)};
-  return {met, 0, cost, odds, 1 / (1 + against), rough_exp2(kRarityPower * traits.unneeded)};
+  return {
+      met, 0, cost, odds, 1 / (1 + against), rough_exp2(pricing.rarity_power * traits.unneeded)};
 }
 
 Guess Guide::weigh(const Opinion& opinion, const Pricing& pricing) const {
-  const float odds = opinion.odds + pricing.precedent_share * precedents_.weight(opinion.met);
+  const float odds =
+      pricing.odds_share * opinion.odds + pricing.precedent_share * precedents_.weight(opinion.met);
   const float chance = 1 / (1 + rough_exp2(-odds));
   const Estimate estimate{
       opinion.cost.to_lose * rough_power(chance + pricing.least_chance, pricing.chance_power),

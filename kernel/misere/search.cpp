@@ -52,6 +52,7 @@ void Searcher::restart(std::uint64_t seed, const Weights* weights) {
   shelf_.clear();
   guide_.restart(seed, weights);
   progress_.facts = {};
+  brisk_ends_ = children_ + kBriskChildren;
 }
 
 void Searcher::trim() {
@@ -98,8 +99,9 @@ bool Searcher::search_from_root(std::string_view position, bool again, Estimate&
 void Searcher::begin_turn() {
   Frame& root = frames_[0];
   const double allowed = kBoldStart + kBoldShare * knowledge_.work(root.key, kWary);
-  const bool bold = guide_.weights() != nullptr && knowledge_.work(root.key, kBold) < allowed;
-  pricing_ = bold ? &kBold : &kWary;
+  const Pricing& guided = children_ < brisk_ends_ ? kBrisk : kBold;
+  const bool due = guide_.weights() != nullptr && knowledge_.work(root.key, guided) < allowed;
+  pricing_ = due ? &guided : &kWary;
   turn_ends_ = guide_.weights() != nullptr ? children_ + kChildrenInTurn : UINT64_MAX;
   leave_from_ = kStay;
   root.surcharge = pricing_->surcharge * guide_.guess(root.position, *pricing_).doubt;
@@ -269,7 +271,8 @@ Estimate Searcher::deepen(std::size_t depth, Thresholds thresholds) {
     child.key = best.turn.key;
     child.surcharge = pricing_->surcharge * best.doubt;
     const Estimate own = best.estimate;
-    const double to_lose = std::min<double>(thresholds.to_win, choice.runner_up * kPatience);
+    const double to_lose =
+        std::min<double>(thresholds.to_win, choice.runner_up * pricing_->patience);
     const double to_win = own.to_win + thresholds.to_lose / pricing_->toll - choice.exact_to_lose;
     best.estimate = visit(depth + 1, {std::max(to_lose, own.to_lose * kProgress),
                                       std::max<double>(to_win, own.to_win * kSumSlack)});

@@ -109,6 +109,7 @@ class Searcher {
   Progress progress_;
   const Pricing* pricing_ = &kWary;
   std::uint64_t turn_ends_ = 0;  // in children
+  std::uint64_t brisk_ends_ = kBriskChildren;
   std::uint64_t next_trim_ = 0;
   std::uint32_t steps_ = 0;
   std::size_t leave_from_ = 0;  // frames this deep or deeper return at once

@@ -117,9 +117,10 @@ def test_a_planned_guide_takes_over_once_enough_facts_are_held():
     assert (opinion(planned), opinion(cancelled)) == (second, first)
 
 
-def test_a_new_solver_changes_to_the_long_run_guide():
-    solver, rows = new_solver("standard", 64 << 20), LONG_RUN + 1000
-    later = new_solver("standard", 64 << 20, guide=long_run_guide("standard")).chance("0*30", 0)
+@pytest.mark.parametrize("rules", ["standard", "no-loop"])
+def test_a_new_solver_changes_to_the_long_run_guide(rules):
+    solver, rows = new_solver(rules, 64 << 20), LONG_RUN + 1000
+    later = new_solver(rules, 64 << 20, guide=long_run_guide(rules)).chance("0*30", 0)
     assert solver.chance("0*30", 0) != later
     solver.add_keys(random.Random(0).randbytes(16 * rows), bytes(rows), bytes(rows))
     solver.search("0*2")

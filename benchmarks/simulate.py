@@ -1,12 +1,13 @@
 """Simulate a cluster: the real scheduler, relay, workers and kernel on a simulated clock.
 
-    python benchmarks/simulate.py 37 41 --cores 8 64x1 8x8 --slowdown 10
+    python benchmarks/simulate.py 50 --cores 2 2x32
 
 `8x4` is eight workers of four threads. docs/scheduling.md says what is modelled.
 """
 
 import argparse
 import itertools
+import sys
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -24,6 +25,9 @@ from sprouts.rules import Variant
 from sprouts.workers.engines.normal import NormalPlay
 from sprouts.workers.protocol import WINNER
 
+_CALL = 500_000  # Children. A solver changes its guide and makes fresh starts only between calls.
+_SHOWN = 100_000_000  # Children between two lines of progress.
+
 
 class Crew(NamedTuple):
     workers: int
@@ -38,6 +42,10 @@ class Figures(NamedTuple):
     driver: float  # Share of the time that the driver was at work.
 
 
+def one_core(children: float, facts: float = 0) -> Figures:
+    return Figures(children * CHILD_SECONDS, children, facts, 1, 0)
+
+
 class Case(NamedTuple):
     positions: list[str]
     seed: int
@@ -50,24 +58,31 @@ class Case(NamedTuple):
         return new_solver(self.rules, memory, crew.threads, self.seed, guide=self.guide)
 
     def alone(self) -> Figures:
-        """The kernel on one core, with no slices, driver or messages to pay for."""
+        """The kernel on one core, with no driver or messages to pay for."""
         solver = self.solver(Crew(1))
         for position in self.positions:
-            solver.search(position)
+            while (found := solver.search(position, children=_CALL)).to_lose and found.to_win:
+                solver.take_facts()
         counts = solver.counts()
-        seconds = counts.children * CHILD_SECONDS
-        return Figures(seconds, counts.children, counts.proved, 1, 0)
+        return one_core(counts.children, counts.proved)
 
     def simulate(self, crew: Crew, slowdown: float) -> Figures:
         solvers = [
             ClockedSolver(self.solver(crew), crew.threads, slowdown) for _ in range(crew.workers)
         ]
         pool = SimulatedPool(NormalPlay(Variant.named(self.rules), 0), solvers, slowdown)
-        scheduler = Scheduler([(position, WINNER) for position in self.positions], 400_000)
+        scheduler = Scheduler([(position, WINNER) for position in self.positions], together=True)
         relay = Relay(pool.publish, 64_000_000, 60, FACTS_PER_SECOND / slowdown)
         driver = Driver(scheduler, relay, pool)
+        shown = 0
         while not scheduler.done:
             driver.step()
+            if (children := driver.totals.children) >= shown + _SHOWN:
+                shown, held = children, solvers[0].counts().held
+                progress = (
+                    f"{pool.now():.2f} s, {children / 1e6:.0f}M children, {held:,} facts held"
+                )
+                print(progress, file=sys.stderr)
         seconds, totals = pool.now(), driver.totals
         busy = totals.times["search"] / (crew.workers * seconds)
         load = pool.driver_seconds / seconds
@@ -82,7 +97,7 @@ def show(cores: str, name: str, run: Figures, alone: Figures) -> None:
     print(
         f"{cores:>6} {name:20} {run.seconds:8.2f} {alone.seconds / run.seconds:9.1f} "
         f"{run.children / 1e6:8.1f}M {run.children / alone.children:5.2f} "
-        f"{run.facts / alone.facts:6.2f} {run.busy:5.0%} {run.driver:7.0%}",
+        f"{run.facts / 1e6:5.2f}M {run.busy:5.0%} {run.driver:7.0%}",
         flush=True,
     )
 
@@ -99,6 +114,15 @@ def main() -> None:
         "--cores", type=crew, nargs="+", default=[Crew(8)], metavar="WORKERSxTHREADS"
     )
     parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument(
+        "--alone",
+        type=float,
+        nargs="+",
+        default=[],
+        metavar="CHILDREN",
+        help="what one core took for each case, to save running that again",
+    )
     parser.add_argument(
         "--slowdown",
         type=float,
@@ -114,16 +138,17 @@ def main() -> None:
     rules = "no-loop" if given.no_loops else "standard"
     guide = given.guide_file.read_bytes() if given.guide_file else None
     cases = {}
-    for target, seed in itertools.product(given.targets, range(given.seeds)):
+    seeds = range(given.first_seed, given.first_seed + given.seeds)
+    for target, seed in itertools.product(given.targets, seeds):
         positions = [parsed.position for parsed in parse_targets([target])]
         case = Case(positions, seed, rules, guide, int(given.memory))
         cases[f"{target}, seed {seed}"] = case
 
-    print("SIMULATED. Work and facts are multiples of one core's.")
+    print("SIMULATED. Work is the children as a multiple of one core's.")
     print(" cores case                  seconds  speed-up  children  work  facts  busy  driver")
-    alone = {}
+    alone = dict(zip(cases, map(one_core, given.alone), strict=False))
     for name, case in cases.items():
-        alone[name] = case.alone()
+        alone[name] = alone.get(name) or case.alone()
         show("1", name, alone[name], alone[name])
     for each, slowdown in zip(given.cores, itertools.cycle(given.slowdown)):
         cores, runs = f"{each.workers}x{each.threads}", []

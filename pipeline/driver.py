@@ -10,7 +10,7 @@ from sprouts.pipeline.scheduler import Scheduler
 from sprouts.workers.protocol import Assignment, Key, Report
 
 SHORTEST_SLICE, LONGEST_SLICE = 0.02, 0.2
-SLICE_PER_WORKER = 0.003  # An assignment costs the driver about a millisecond.
+SLICE_PER_WORKER = 0.002  # An assignment costs the driver about a millisecond.
 _MANY_THREADS = 4
 
 

@@ -1,7 +1,8 @@
 """Decide what each worker searches next. Plain logic: no Ray, no clock and no game.
 
-Leaves stay as high in the tree as they can, since the kernel searches a whole subtree better than
-the driver does. A leaf is split only when a second worker has nowhere better to go.
+Workers that mark where they are search a goal `together`, and divide it among themselves. For the
+others the driver splits it. Leaves then stay as high in the tree as they can, since the kernel
+searches a subtree better than the driver does: one is split only for a worker with nowhere to go.
 """
 
 import itertools
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from sprouts.pipeline.selection import free_leaf
 from sprouts.pipeline.tree import Node, Tree
-from sprouts.workers.protocol import Answer, Assignment, Estimate, Finding, Key, Report, Task
+from sprouts.workers.protocol import Answer, Assignment, Finding, Key, Report, Task
 
 RIPE = 2.0  # Slices that a leaf is searched for before it is worth splitting.
 STALE = 8.0  # Slices of work under a node before its parts are listed again.
@@ -32,8 +33,11 @@ class _Lease(NamedTuple):
 class Scheduler:
     """A worker may hold several assignments, and reports on them in order."""
 
-    def __init__(self, goals: Iterable[Key], most_nodes: int = 100_000) -> None:
+    def __init__(
+        self, goals: Iterable[Key], most_nodes: int = 100_000, *, together: bool = False
+    ) -> None:
         self.tree = Tree(goals)
+        self._together = together
         self.answers: dict[Key, Answer] = {}
         self.starved = False  # Some worker found nothing to do.
         self._most_nodes = most_nodes
@@ -42,7 +46,7 @@ class Scheduler:
         self._moves_left: dict[Key, int] = {}
         self._fill = _LEAST_FILL  # Untried leaves that it takes to fill a slice.
         self._assignments = 0
-        self._pace = 0.0  # Children that a worker generates in a second.
+        self._joined: dict[int, Node] = {}  # By worker.
 
     @property
     def done(self) -> bool:
@@ -51,6 +55,11 @@ class Scheduler:
     @property
     def busy_workers(self) -> int:
         return len(self._leases)
+
+    def restore(self, saved: bytes) -> None:
+        self.tree.restore(saved)
+        if self._together:
+            self.tree.prune(0)  # It may have been saved by a release that split these goals.
 
     def assign(self, worker: int, seconds: float, *, must: bool = False) -> Assignment | None:
         """A worker's next assignment. If there is no work: None, or with `must` an empty one."""
@@ -61,23 +70,17 @@ class Scheduler:
         self._assignments += 1
         assignment = Assignment(seconds, [Task(node.key) for node in confirm])
         assignment.rivals = bool(path) and path[-1].choice
-        handicaps = dict(path[-1].options()) if assignment.rivals else {}
         for leaf in leaves:
             ripe = leaf.spent - leaf.looked >= seconds * (
                 RIPE * 2**leaf.doubts - RIPE * self.starved
             )
-            split = ripe and (leaf.wanted or self.starved)
-            assignment.tasks.append(
-                Task(leaf.key, leaf.spent, leaf.goal, split, handicaps.get(leaf, 1.0))
-            )
+            split = ripe and (leaf.wanted or self.starved) and not self._together
+            assignment.tasks.append(Task(leaf.key, leaf.spent, leaf.goal, split))
         for node in path:
             # Facts from elsewhere may have settled it, or one of its parts.
             if not node.goal and node.spent - node.looked > max(STALE * seconds, node.spent / 8):
                 node.looked = node.spent
                 assignment.look.append(Task(node.key, split=True))
-        if assignment.look:
-            # No worker saw all the work under a split node, yet the price of a sum rests on it.
-            assignment.advice = [(n.key, Estimate(n.to_lose, n.to_win), n.work) for n in path]
         for node in path + leaves:
             node.busy[worker] = node.busy.get(worker, 0) + 1
             node.visited, node.ranked = self._assignments, None
@@ -96,15 +99,11 @@ class Scheduler:
                 self.tree.unconfirmed.append(node)
         spent = {leaf.key: findings[leaf.key].seconds for leaf in leaves if leaf.key in findings}
         total = sum(spent.values())
-        if total:
-            self._pace += (report.children / total - self._pace) / 4
         for leaf in leaves:
             if found := findings.get(leaf.key):
-                leaf.work += report.children * found.seconds / (total or 1)
                 self._update(leaf, found, worker)
         for node in reversed(path):
             node.spent += total
-            node.work += report.children
             node.searchers.add(worker)
             if node.parts is not None and (found := findings.get(node.key)):
                 self._update(node, found, worker)
@@ -122,6 +121,7 @@ class Scheduler:
         """Free whatever a lost worker held."""
         while worker in self._leases:
             self.tree.unconfirmed += self._release(worker).confirm
+        self._joined.pop(worker, None)
 
     def moves_left(self, goal: Key) -> int | None:
         """How many options are still to be refuted at the first choice under a goal."""
@@ -161,14 +161,17 @@ class Scheduler:
     def _select(self, worker: int, seconds: float) -> tuple[list[Node], list[Node]]:
         """Choose a goal, and under it follow the most promising options."""
         goals = itertools.islice(self.tree.goals.values(), _OPEN_GOALS + 8 * len(self._leases))
-        ranked = _by_turn(list(goals), worker)
+        ranked = _by_turn(list(goals), worker, self._joined.get(worker))
         for goal in ranked:
-            if found := free_leaf(self.tree, goal, worker, seconds * self._pace):
+            if found := free_leaf(self.tree, goal, worker):
                 return found.path, self._with_siblings(found.parts, worker, seconds)
             if goal.parts or goal.settled:
                 continue
             if not goal.others(worker):
                 return [], self._with_siblings(itertools.chain([goal], ranked), worker, seconds)
+            if self._together:
+                self._joined[worker] = goal
+                return [], [goal]
             goal.wanted = True
         return [], []
 
@@ -186,11 +189,12 @@ class Scheduler:
         return leaves
 
 
-def _by_turn(goals: list[Node], worker: int) -> Iterator[Node]:
+def _by_turn(goals: list[Node], worker: int, joined: Node | None) -> Iterator[Node]:
     """Goals share the time by the inverse square of their estimates, so cheap ones end first.
 
     None is left out, since estimates err and one goal's facts often settle another. The n-th goal
     counts as n times as dear: goals come smallest first, and a small one's facts serve the rest.
+    A worker prefers the goal where it last `joined` others, since its threads can carry on there.
     """
     costs = {g: n * g.size for n, g in enumerate(goals, 1) if g.spent}
     cheapest = min(filter(None, costs.values()), default=1.0)
@@ -198,7 +202,10 @@ def _by_turn(goals: list[Node], worker: int) -> Iterator[Node]:
     def turn(goal: Node) -> tuple[float, int]:
         others = goal.others(worker)
         lag = min(max(costs.get(goal, 0.0) / cheapest, 1.0), _DEAREST) ** 2
-        move = _JOINING if others else 1 if worker in goal.searchers else 2
+        if others:
+            move = _JOINING if goal is joined else 1.5 * _JOINING
+        else:
+            move = 1 if worker in goal.searchers else 2
         return goal.spent * lag * move, others
 
     return iter(sorted(goals, key=turn))

@@ -88,9 +88,10 @@ class Search:
     def _search(self) -> None:
         run = self._run
         settings, budget, name = run.settings, run.budget, run.record["id"]
-        scheduler = Scheduler([g for g in self._goals if g not in self.answers], budget.tree_nodes)
+        goals = [goal for goal in self._goals if goal not in self.answers]
+        scheduler = Scheduler(goals, budget.tree_nodes, together=isinstance(self._game, NormalPlay))
         if saved := run.store.read_blob(name, "tree"):
-            scheduler.tree.restore(saved)
+            scheduler.restore(saved)
         crew = settings.workers, settings.threads or 1, settings.seed
         recipe = Recipe(self._game, run.store.location, name, budget.worker, *crew)
         pool = WorkerPool(recipe, run)

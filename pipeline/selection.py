@@ -14,6 +14,7 @@ from sprouts.pipeline.tree import Node, Tree
 PATIENCE = 1.5  # As in df-pn, or workers would prove several winning moves side by side.
 SECOND = 0.4  # The need for a won node's second option, if it looks as cheap as the first.
 SUREST = 0.9  # The most need for the later options of a node that looks lost.
+LOST_ODDS = 0.15 / 0.85  # Most nodes are won.
 PARITY = 10.0  # A factor on the odds that an option is lost if its node is won, and the reverse.
 WORTH_SPLITTING = 1.5  # How much more a taken leaf must be needed than the best free one.
 
@@ -47,18 +48,18 @@ class _OutdatedError(Exception):
         self.level = level
 
 
-def free_leaf(tree: Tree, goal: Node, worker: int, slice_work: float) -> Found | None:
-    """Search a split goal best first. `slice_work` is the children of one assignment."""
+def free_leaf(tree: Tree, goal: Node, worker: int) -> Found | None:
+    """Search a split goal best first."""
     while goal.parts:
         try:
-            return _best_first(tree, goal, worker, slice_work)
+            return _best_first(tree, goal, worker)
         except _OutdatedError as outdated:
             for node in reversed(outdated.level.path()):
                 tree.back_up(node)
     return None
 
 
-def _best_first(tree: Tree, goal: Node, worker: int, slice_work: float) -> Found | None:
+def _best_first(tree: Tree, goal: Node, worker: int) -> Found | None:
     queue: list[tuple[float, int, _Level, int]] = []
     order = itertools.count()
     seen = {goal}
@@ -71,7 +72,7 @@ def _best_first(tree: Tree, goal: Node, worker: int, slice_work: float) -> Found
     def enter(node: Node, need: float, above: _Level | None) -> None:
         if node.ranked is None:
             tree.back_up(node)
-            node.ranked = _ranked(node, slice_work)
+            node.ranked = _ranked(node)
         level = _Level(node, need, _chance_lost(node, above), node.ranked, above)
         if node.parts is None:
             raise _OutdatedError(level)
@@ -103,28 +104,22 @@ def _best_first(tree: Tree, goal: Node, worker: int, slice_work: float) -> Found
 def _chance_lost(node: Node, above: _Level | None) -> float:
     if not node.choice:
         return 1 / SUREST  # All its parts are needed.
-    odds = node.pricing.chance / max(1 - node.pricing.chance, 1e-3)
+    odds = LOST_ODDS
     if above and above.node.choice:
         odds *= PARITY ** (1 - 2 * above.lost)
     return odds / (1 + odds)
 
 
-def _ranked(node: Node, slice_work: float) -> list[tuple[float, Node]]:
+def _ranked(node: Node) -> list[tuple[float, Node]]:
     """The open parts, best first, each with the need for it if the node is won."""
-    options = [(part, handicap) for part, handicap in node.options() if not part.settled]
+    parts = [part for part in node.parts or () if not part.settled]
     if not node.choice:
-        return [(1.0, part) for part, _ in sorted(options, key=lambda o: o[0].size)]
-    latest = max([part.visited for part, _ in options], default=0)
-    scores = [
-        (handicap / PATIENCE if latest and part.visited == latest else handicap, part)
-        for part, handicap in options
+        return [(1.0, part) for part in sorted(parts, key=lambda part: part.size)]
+    latest = max([part.visited for part in parts], default=0)
+    prices = [
+        (p.to_lose / PATIENCE if latest and p.visited == latest else p.to_lose, p) for p in parts
     ]
-    best = min([part.to_lose * factor for factor, part in scores], default=0.0)
-    ranked = []
-    for factor, part in scores:
-        # Work that is under way is surcharged now, or a small option would draw every worker.
-        coming = part.pricing.surcharge * slice_work * len(part.busy)
-        need = best / ((part.to_lose + coming) * factor)
-        ranked.append((need if part.to_lose * factor == best else need * SECOND, part))
+    best = min([price for price, _ in prices], default=0.0)
+    ranked = [(1.0 if price == best else SECOND * best / price, part) for price, part in prices]
     ranked.sort(key=lambda pair: -pair[0])
     return ranked

@@ -1,18 +1,16 @@
 """The top of the proof tree. It only orders the work, and never decides a value."""
 
-import itertools
 import json
 import logging
 import math
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from sprouts.workers.protocol import LOST, WON, Estimate, Key, Pricing, Split
+from sprouts.workers.protocol import LOST, WON, Estimate, Key, Split
 
 _FORMAT = 1
 _LARGE = 1e300  # Sums stay finite, since infinity means settled.
-_PLAIN = Pricing()
 
 log = logging.getLogger(__name__)
 
@@ -24,14 +22,10 @@ class Node:
     to_win: float = 1.0
     parts: "list[Node] | None" = None  # None for a leaf, which a worker searches whole.
     choice: bool = False  # Its parts are its options; see `Split`.
-    pricing: Pricing = _PLAIN  # Used only with `choice`.
-    base: tuple[float, float] = (
-        0.0,
-        0.0,
-    )  # Without `choice`: the work left once the parts are settled.
+    # Without `choice`: the work left once the parts are settled.
+    base: tuple[float, float] = (0.0, 0.0)
     goal: bool = False
     spent: float = 0.0  # Seconds of search, here and below.
-    work: float = 0.0  # Positions generated in those seconds.
     looked: float = 0.0  # `spent` when a worker last listed its parts, or it became a leaf.
     searchers: set[int] = field(default_factory=set)  # Workers whose tables know it.
     busy: dict[int, int] = field(default_factory=dict)  # Assignments here or below, by worker.
@@ -52,11 +46,6 @@ class Node:
     def others(self, worker: int) -> int:
         """How many other workers are here or below."""
         return len(self.busy) - (worker in self.busy)
-
-    def options(self) -> "Iterator[tuple[Node, float]]":
-        """Each part, and its handicap."""
-        handicaps = itertools.chain(self.pricing.handicaps, itertools.repeat(1.0))
-        return zip(self.parts or (), handicaps, strict=False)
 
     def believe(self, estimate: Estimate) -> None:
         self.to_lose, self.to_win = estimate
@@ -84,7 +73,7 @@ class Tree:
             elif estimate.settled or (distrust if part.settled else not part.spent):
                 part.believe(estimate)
             parts.append(part)
-        node.pricing, node.ranked = split.pricing, None
+        node.ranked = None
         if not split.choice:
             needed = sum(min(estimate) for _, estimate in split.parts)
             node.base = max(whole.to_lose - needed, 0.0), max(whole.to_win - needed, 0.0)
@@ -97,15 +86,11 @@ class Tree:
             return
         if node.choice:
             to_lose = min(sum([part.to_win for part in node.parts]), _LARGE)
-            if to_lose:
-                to_lose += node.pricing.fixed + node.pricing.surcharge * node.work
-            ranks = [(part.to_lose * handicap, part.to_lose) for part, handicap in node.options()]
-            _, to_win = min(ranks, default=(math.inf, math.inf))
+            to_win = min([part.to_lose for part in node.parts], default=math.inf)
         elif needed := sum([part.size for part in node.parts]):
             to_lose, to_win = node.base[0] + needed, node.base[1] + needed
         else:
             to_lose = to_win = 0.0
-            node.work = 0.0  # It went into those parts, and says nothing of what is left.
         if to_lose and to_win:
             node.to_lose, node.to_win = to_lose, to_win
             return
@@ -145,8 +130,7 @@ class Tree:
             (n.key, n.to_lose, n.to_win, n.spent, n.choice, n.base, [p.key for p in n.parts or ()])
             for n in kept
         ]
-        prices = [(node.work, node.pricing) for node in kept]
-        state = {"format": _FORMAT, "nodes": rows, "prices": prices}
+        state = {"format": _FORMAT, "nodes": rows}
         return zlib.compress(json.dumps(state).encode(), 1)
 
     def restore(self, saved: bytes) -> None:
@@ -159,9 +143,6 @@ class Tree:
             for (text, number), to_lose, to_win, spent, choice, base, _ in state["nodes"]:
                 node = nodes[text, number] = Node((text, number), to_lose, to_win, choice=choice)
                 node.base, node.spent, node.looked = (base[0], base[1]), spent, spent
-            # A tree that was saved without prices gets them as its nodes are listed again.
-            for node, (work, pricing) in zip(nodes.values(), state.get("prices", ()), strict=False):
-                node.work, node.pricing = work, Pricing(*pricing)
             for key, *_, parts in state["nodes"]:
                 nodes[tuple(key)].parts = [nodes[tuple(part)] for part in parts] or None
         except (zlib.error, ValueError, LookupError, TypeError) as error:

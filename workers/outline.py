@@ -13,7 +13,7 @@ class Outline(NamedTuple):
 
 def next_part(split: Split) -> Key | None:
     """The open part that df-pn would enter."""
-    handicaps = dict(enumerate(split.pricing.handicaps))
+    handicaps = dict(enumerate(split.handicaps))
     costs = {
         key: estimate.to_lose * handicaps.get(index, 1.0) if split.choice else min(estimate)
         for index, (key, estimate) in enumerate(split.parts)

@@ -34,15 +34,6 @@ LOST = Estimate(0.0, float("inf"))
 WON = Estimate(float("inf"), 0.0)
 
 
-class Pricing(NamedTuple):
-    """How an engine departs from plain proof numbers at a choice, for the driver to do the same."""
-
-    fixed: float = 0.0  # Added to `to_lose`.
-    surcharge: float = 0.0  # Added to it for each position generated under the node.
-    handicaps: Sequence[float] = ()  # By option: a factor on its `to_lose` when choosing.
-    chance: float = 0.15  # That the node is lost. Most are won.
-
-
 class Split(NamedTuple):
     """Smaller questions that other workers can take.
 
@@ -52,8 +43,10 @@ class Split(NamedTuple):
 
     choice: bool
     parts: Sequence[tuple[Key, Estimate]]
-    pricing: Pricing = Pricing()
     refuted: int = 0  # Options that are left out of `parts` because they are won.
+    handicaps: Sequence[
+        float
+    ] = ()  # By option: the engine's factor on its `to_lose` when choosing.
 
 
 class Work(NamedTuple):
@@ -121,15 +114,7 @@ class Marking(Protocol):
     """A `Hinting` engine that avoids the positions where other workers are."""
 
     def take_marks(self, worker: int) -> bytes:
-        """Hints that say where it is now. It forgets the marks that it has been given."""
-
-
-@runtime_checkable
-class Advisable(Protocol):
-    """An engine that prices a node by the work spent on its parts, and so must be told of it."""
-
-    def advise(self, key: Key, estimate: Estimate, work: float) -> None:
-        """What all workers together have found and done. It must be unable to change a value."""
+        """Hints that say where it is now. Call it once for each assignment."""
 
 
 class Game(Protocol):
@@ -146,7 +131,6 @@ class Task(NamedTuple):
     spent: float = 0.0  # Seconds of search that it has had so far.
     goal: bool = False
     split: bool = False  # Report its parts too.
-    handicap: float = 1.0  # Among rivals, a factor on its `to_lose`.
 
 
 @dataclass
@@ -156,11 +140,9 @@ class Assignment:
     seconds: float
     confirm: list[Task] = field(default_factory=list)  # Thought lost: prove it from the facts.
     tasks: list[Task] = field(default_factory=list)
-    rivals: bool = (
-        False  # The tasks are options of one node, so one that is lost ends the assignment.
-    )
+    # The tasks are options of one node, so one that is lost ends the assignment.
+    rivals: bool = False
     look: list[Task] = field(default_factory=list)  # Split, with no search.
-    advice: list[tuple[Key, Estimate, float]] = field(default_factory=list)  # For `Advisable`.
     least_effort: int = 0  # Cheaper facts are not worth sending to other workers.
     share: bool = True
     flush: bool = False

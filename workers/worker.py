@@ -16,7 +16,6 @@ from sprouts.storage.shards.names import MAX_ROWS
 from sprouts.workers.engines.stored import Caching, StoredFacts
 from sprouts.workers.outline import Outline, splits_along
 from sprouts.workers.protocol import (
-    Advisable,
     Assignment,
     Engine,
     Estimate,
@@ -171,9 +170,6 @@ class Worker:
                     self._hinting.add_hints(hints, trusted=True)
             if first and assignment.share and self._hinting:
                 self._hinting.take_hints(assignment.least_effort)  # This starts their recording.
-            if assignment.advice and isinstance(self._engine, Advisable):
-                for advice in assignment.advice:
-                    self._engine.advise(*advice)
 
     @property
     def _stored(self) -> StoredFacts | None:
@@ -230,10 +226,7 @@ class Worker:
         """Share the slice between options as df-pn would: the likeliest to be lost goes first."""
         if not self._running(deadline):
             return
-        to_lose = {
-            task: self._step(assignment, task, 0).to_lose * task.handicap
-            for task in assignment.tasks
-        }
+        to_lose = {task: self._step(assignment, task, 0).to_lose for task in assignment.tasks}
         current = None
         while to_lose and self._running(deadline):
             best = min(to_lose, key=to_lose.__getitem__)
@@ -246,7 +239,7 @@ class Worker:
             seconds = max(
                 min(max(spent / 4, assignment.seconds / 64), deadline - self._clock()), 1e-6
             )
-            to_lose[current] = self._step(assignment, current, seconds).to_lose * current.handicap
+            to_lose[current] = self._step(assignment, current, seconds).to_lose
 
     def _step(self, assignment: Assignment, task: Task, seconds: float) -> Estimate:
         began = self._clock()

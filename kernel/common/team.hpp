@@ -87,7 +87,7 @@ class Team {
     for (const auto& searcher : searchers_) {
       std::ranges::copy(searcher->progress().hints.take(least_effort), std::back_inserter(all));
     }
-    return all;
+    return latest_hints(std::move(all));
   }
 
   // `table` is the one that holds the solver's facts.

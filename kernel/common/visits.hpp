@@ -1,6 +1,8 @@
 // What a search remembers of the positions that it has expanded, and passes on to other solvers.
 #pragma once
 
+#include <tuple>
+
 #include "common/estimate.hpp"
 #include "common/rough.hpp"
 #include "common/table.hpp"
@@ -51,6 +53,15 @@ inline std::vector<Hint> best_hints(const Table<Visit>& visits, std::size_t most
   return best;
 }
 
+// One hint for each position: a proof, or else the one with the most work behind it.
+inline std::vector<Hint> latest_hints(std::vector<Hint> hints) {
+  std::ranges::sort(hints, {}, [](const Hint& hint) {
+    return std::tuple(hint.key.low, hint.key.high, !hint.visit.estimate.proved(), -hint.visit.work);
+  });
+  hints.erase(std::ranges::unique(hints, {}, &Hint::key).begin(), hints.end());
+  return hints;
+}
+
 // One thread's recent visits, waiting to be sent. It keeps none until the first `take`.
 class HintQueue {
  public:
@@ -69,61 +80,6 @@ class HintQueue {
   static constexpr std::size_t kMostHints = 1 << 17;
   std::vector<Hint> hints_;
   int least_effort_ = 256;
-};
-
-// Counts the threads that are searching below each position, so that they can avoid each other.
-// Another worker's busy mark counts as one thread.
-// Positions share counters, which only affects the order of the search.
-class Crowd {
- public:
-  explicit Crowd(int threads) : counts_(threads > 1 ? kCounters : 0) {}
-
-  // Counts this thread as inside a position for as long as it lives.
-  class Inside {
-   public:
-    Inside(Crowd& crowd, Key key)
-        : count_(crowd.threaded() ? &crowd.counts_[key.high % kCounters] : nullptr) {
-      if (count_ != nullptr) count_->fetch_add(1, std::memory_order_relaxed);
-    }
-    Inside(const Inside&) = delete;
-    Inside& operator=(const Inside&) = delete;
-    ~Inside() {
-      if (count_ != nullptr) count_->fetch_sub(1, std::memory_order_relaxed);
-    }
-
-   private:
-    std::atomic<std::uint16_t>* count_;
-  };
-
-  // Replaces this worker's own marks, and forgets the others'. No search may be running.
-  void renew_marks(std::span<const Hint> own) {
-    for (const std::uint32_t counter : marked_) --counts_[counter];
-    marked_.clear();
-    own_.assign(own.begin(), own.end());
-  }
-  // Of two workers that are in one position, only the one with the higher number gives way.
-  // No search may be running.
-  void heed(const Hint& mark) {
-    if (!own_.empty() && mark.searcher >= own_[0].searcher) {
-      if (mark.searcher == own_[0].searcher) return;
-      if (std::ranges::find(own_, mark.key, &Hint::key) != own_.end()) return;
-    }
-    if (counts_.empty()) counts_ = Counts(kCounters);
-    ++counts_[marked_.emplace_back(mark.key.high % kCounters)];
-  }
-
-  [[nodiscard]] bool threaded() const { return !counts_.empty(); }
-  // How many times as costly an option looks for the threads inside it. Only if `threaded`.
-  [[nodiscard]] int penalty(Key key) const {
-    return 1 + 3 * counts_[key.high % kCounters].load(std::memory_order_relaxed);
-  }
-
- private:
-  using Counts = std::vector<std::atomic<std::uint16_t>>;
-  static constexpr std::size_t kCounters = 1 << 18;
-  Counts counts_;
-  std::vector<std::uint32_t> marked_;  // the counters that other workers' marks have raised
-  std::vector<Hint> own_;
 };
 
 }  // namespace sprouts

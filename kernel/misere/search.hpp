@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "common/crowd.hpp"
 #include "common/ring.hpp"
 #include "common/team.hpp"
 #include "misere/guide.hpp"

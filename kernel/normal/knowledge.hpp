@@ -2,7 +2,7 @@
 // numbers order the search.
 #pragma once
 
-#include "common/visits.hpp"
+#include "common/crowd.hpp"
 #include "normal/nimbers.hpp"
 
 namespace sprouts {

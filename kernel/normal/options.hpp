@@ -2,6 +2,8 @@
 // its path, so the lists are stacked in arrays that stop growing after the first descents.
 #pragma once
 
+#include <memory>
+
 #include "guide/guide.hpp"
 #include "normal/shelf.hpp"
 #include "position/mover.hpp"
@@ -54,7 +56,7 @@ class Options {
   void update(Option& option, Estimate found);
   // Frees the shapes and all that points into them. No Land may be in use.
   void forget_shapes() {
-    mover_.book().clear();
+    mover_->book().clear();
     shelf_.clear();
   }
   // Gives back the memory of the lists. None may be in use.
@@ -62,7 +64,9 @@ class Options {
   // The memory of the lists now in use.
   [[nodiscard]] std::size_t list_bytes() const;
   [[nodiscard]] const Temper& temper() const { return guide_.temper(); }
-  void forget_guesses() { guesses_ = Pages(guesses_.bytes()); }
+  void forget_guesses() { *guesses_ = Pages(guesses_->bytes()); }
+  // Uses the shapes and guesses of `other`, which must never run at the same time.
+  void share_caches(const Options& other);
   // Copies out the first term of one of `parent`'s options.
   void extract(const Land& parent, const Option& option, Land& child);
   // For a term that has its shapes. Valid until the next couple is expanded.
@@ -78,7 +82,7 @@ class Options {
   std::span<Term> terms(const Option& option) {
     return {terms_.data() + option.first, option.count};
   }
-  Mover& mover() { return mover_; }
+  Mover& mover() { return *mover_; }
   [[nodiscard]] std::uint64_t children() const { return children_; }
 
  private:
@@ -104,7 +108,7 @@ class Options {
   void add_term(const LandView& land);
   bool fold_known(Option& option);
   void guess_terms(Option& option);
-  Guess& guess_slot(Key key) { return guesses_.as<Guess>()[key.high & guess_mask_]; }
+  Guess& guess_slot(Key key) { return guesses_->as<Guess>()[key.high & guess_mask_]; }
   void rate(Option& option);
   void rate_sum(Option& option);
   [[nodiscard]] Visit look_up(const Term& term, int heap, float chance) const;
@@ -113,7 +117,7 @@ class Options {
   Knowledge& knowledge_;
   const Guide& guide_;
   std::uint64_t seed_;
-  Mover mover_;
+  std::shared_ptr<Mover> mover_;
   std::vector<Option> options_;
   std::vector<Term> terms_;
   std::vector<const Shape*> shapes_;
@@ -121,7 +125,7 @@ class Options {
   KeySet seen_;
   std::vector<std::pair<float, Option*>> by_hope_;
   std::size_t guess_mask_;
-  Pages guesses_;
+  std::shared_ptr<Pages> guesses_;
   Shelf shelf_;
   std::uint64_t children_ = 0;
   std::uint64_t ruled_out_ = 0;  // nimbers of the children seen by the last `generate`

@@ -26,19 +26,29 @@ void Searcher::trim() {
 
 void Searcher::forget_shapes() {
   options_.forget_shapes();
-  path_.clear();
+  forget_path();
   next_trim_ = progress_.expansions + kExpansionsBetweenTrims;
 }
 
 void Searcher::forget_guesses() {
-  path_.clear();
+  forget_path();
   options_.forget_shapes();  // Each shape caches what the old guide made of it.
   options_.forget_guesses();
+}
+
+void Searcher::share_caches(const Searcher& other) {
+  forget_path();
+  options_.share_caches(other.options_);
+  shape_bytes_ = most_bytes_ = SIZE_MAX / 2;
 }
 
 Estimate Searcher::search(const std::vector<Regions>& position, int heap, const Budget& budget) {
   Slice& slice = progress_.slice;
   slice.begin(budget, children());
+  // Threads that all chose afresh would make for the same free options, and leave their work half
+  // done.
+  trail_.clear();
+  if (knowledge_.crowd.threaded()) trail_.swap(path_);
   path_.clear();
   options_.rewind({});
   next_check_ = std::min(slice.last_child(), children() + kChildrenBetweenChecks);
@@ -65,9 +75,9 @@ bool Searcher::search_from_root(const std::vector<Regions>& position, int heap, 
   leave_from_ = kStay;
   while (!root.proved() && !progress_.slice.over() && leave_from_ == kStay) {
     frames_[0].land.assign(options_.land(options_.terms(options_[0])[0]));
-    frames_[0].heap = options_[0].next_heap;
-    frames_[0].surcharge = options_.surcharge(options_[0]);
-    const Estimate found = visit(0, {kNever, kNever});
+    aim(frames_[0], options_[0], {kNever, kNever}, nullptr);
+    has_company_ = knowledge_.crowd.marked(couple_key(frames_[0].land.key, frames_[0].heap));
+    const Estimate found = visit(0);
     options_.update(options_[0], found);
     root = options_[0].estimate;
   }
@@ -89,7 +99,12 @@ void Searcher::check_budget(std::size_t depth) {
   slice.check(children());
   const bool full =
       options_.mover().book().bytes() > shape_bytes_ && progress_.expansions >= next_trim_;
-  if (slice.over() && leave_from_ != 0) path_.assign(frames_.begin(), frames_.begin() + depth + 1);
+  if (slice.over() && leave_from_ != 0) {
+    path_.assign(frames_.begin(), frames_.begin() + depth + 1);
+    // A short slice may end before it is back where the last one stopped.
+    if (depth + 1 < trail_.size())
+      path_.insert(path_.end(), trail_.begin() + depth + 1, trail_.end());
+  }
   if (slice.over() || full) leave_from_ = 0;
   if (!knowledge_.crowd.threaded()) return;
   // Another thread may have settled a couple on this one's path.
@@ -98,7 +113,7 @@ void Searcher::check_budget(std::size_t depth) {
   }
 }
 
-Estimate Searcher::visit(std::size_t depth, Thresholds thresholds) {
+Estimate Searcher::visit(std::size_t depth) {
   const Frame& frame = frames_[depth];
   const std::uint64_t start = options_.children();
   const Options::Mark mark = options_.mark();
@@ -106,7 +121,7 @@ Estimate Searcher::visit(std::size_t depth, Thresholds thresholds) {
   Estimate estimate = kWon;
   if (!options_.expand(frame.land, frame.heap)) {
     const Crowd::Inside inside(knowledge_.crowd, couple_key(frame.land.key, frame.heap));
-    estimate = deepen(depth, mark, thresholds);
+    estimate = deepen(depth, mark);
     if (!estimate.proved()) options_.shelve(frame.land, frame.heap, mark);
   }
   options_.rewind(mark);
@@ -119,7 +134,7 @@ Estimate Searcher::visit(std::size_t depth, Thresholds thresholds) {
 }
 
 // The option of least rank is the one to search, so it gives the couple its `to_win`.
-Searcher::Choice Searcher::choose(Options::Mark mark, double surcharge) {
+Searcher::Choice Searcher::choose(Options::Mark mark, double surcharge, const Spread& spread) {
   const std::span<const Option> options = options_.from(mark);
   double to_lose = 0;
   float least = kNever;
@@ -132,7 +147,8 @@ Searcher::Choice Searcher::choose(Options::Mark mark, double surcharge) {
     float rank = option.estimate.to_lose * option.handicap;
     if (knowledge_.crowd.threaded()) {
       const Key next = couple_key(options_.terms(option)[0].key, option.next_heap);
-      rank *= knowledge_.crowd.penalty(next);
+      rank *= spread.penalty(knowledge_.crowd.count(next));
+      if (has_company_) rank *= spread.dislike(next, knowledge_.crowd.worker());
     }
     choice.runner_up = std::min(choice.runner_up, std::max(least, rank));
     if (rank < least || least == kNever) {
@@ -148,12 +164,14 @@ Searcher::Choice Searcher::choose(Options::Mark mark, double surcharge) {
   return choice;
 }
 
-Estimate Searcher::deepen(std::size_t depth, Options::Mark mark, Thresholds thresholds) {
+Estimate Searcher::deepen(std::size_t depth, Options::Mark mark) {
   const Frame& frame = frames_[depth];
+  const Thresholds thresholds = frame.thresholds;
+  const Key couple = couple_key(frame.land.key, frame.heap);
   const std::size_t count = options_.from(mark).size();
   std::uint64_t refreshed = options_.children();
   bool fresh = true;
-  const auto earlier = knowledge_.visits.find(couple_key(frame.land.key, frame.heap));
+  const auto earlier = knowledge_.visits.find(couple);
   // The surcharge makes a couple look harder to prove lost, the more work it has already taken.
   const double owed =
       wild_work(frame.land.lives, frame.heap) + (earlier ? frame.surcharge * earlier->work : 0);
@@ -162,11 +180,20 @@ Estimate Searcher::deepen(std::size_t depth, Options::Mark mark, Thresholds thre
     options_.mover().book().poll_after(count);
     progress_.slice.pace(options_.children());
     if (options_.children() >= next_check_) check_budget(depth);
-    const Choice choice = choose(mark, owed + frame.surcharge * (options_.children() - began));
+    // Every other thread in the couple is working as fast as this one.
+    const int threads =
+        knowledge_.crowd.threaded() ? std::max(knowledge_.crowd.count(couple), 1) : 1;
+    const std::uint64_t work = threads * (options_.children() - began);
+    const Choice choice = choose(mark, owed + frame.surcharge * work, frame.spread);
     const Estimate now = choice.estimate;
     if (now.proved() || depth >= leave_from_) return now;
     if (thresholds.reached_by(now)) return now;
 
+    if (!trail_.empty() && resume(depth, mark)) {
+      if (const auto proof = proof_of(frame)) return *proof;
+      options_.refresh(options_.from(mark));
+      continue;
+    }
     Option& best = options_[choice.best];
     if (!fresh) {
       // Work below one option often settles its siblings.
@@ -195,12 +222,7 @@ Estimate Searcher::deepen(std::size_t depth, Options::Mark mark, Thresholds thre
 
 // Searches an option's next couple within the option's thresholds.
 void Searcher::descend(std::size_t depth, std::size_t index, Thresholds thresholds) {
-  if (frames_.size() == depth + 1) frames_.emplace_back();
-  Frame& child = frames_[depth + 1];
   const Option& option = options_[index];
-  options_.extract(frames_[depth].land, option, child.land);
-  child.heap = option.next_heap;
-  child.surcharge = options_.surcharge(option);
   if (option.count > 1) {
     // The land's nimber is found either by proving this heap, or by refuting it and proving a
     // larger one. The threshold goes on whichever way looks cheaper.
@@ -213,8 +235,45 @@ void Searcher::descend(std::size_t depth, std::size_t index, Thresholds threshol
       thresholds = {kNever, std::max(room - another, option.next.to_win * kProgress)};
     }
   }
-  const Estimate found = visit(depth + 1, thresholds);
+  enter(depth, index, thresholds);
+}
+
+// Goes back into the option that the last search was in. Returns false if that is done with.
+bool Searcher::resume(std::size_t depth, Options::Mark mark) {
+  bool resumed = false;
+  if (depth + 1 < trail_.size()) {
+    const Frame& last = trail_[depth + 1];
+    const std::span<const Option> options = options_.from(mark);
+    const auto same = std::ranges::find_if(options, [&](const Option& option) {
+      return !option.estimate.proved() && option.next_heap == last.heap &&
+             options_.terms(option)[0].key == last.land.key;
+    });
+    resumed = same != options.end() && !last.thresholds.reached_by(same->next);
+    if (resumed) enter(depth, mark.options + (same - options.begin()), last.thresholds);
+  }
+  trail_.clear();
+  return resumed;
+}
+
+void Searcher::enter(std::size_t depth, std::size_t index, Thresholds thresholds) {
+  if (frames_.size() == depth + 1) frames_.emplace_back();
+  Frame& child = frames_[depth + 1];
+  options_.extract(frames_[depth].land, options_[index], child.land);
+  aim(child, options_[index], thresholds, &frames_[depth]);
+  const Estimate found = visit(depth + 1);
   options_.update(options_[index], found);
+}
+
+// Sets all of a frame but its land, for the option's next couple.
+void Searcher::aim(Frame& frame, const Option& option, Thresholds thresholds, const Frame* above) {
+  frame.heap = option.next_heap;
+  frame.surcharge = options_.surcharge(option);
+  frame.thresholds = thresholds;
+  if (!knowledge_.crowd.threaded()) return;
+  const float chance = options_.terms(option)[0].prior.chance(option.next_heap);
+  // A side land of a sum may be lost or won, whatever the couple above is.
+  frame.spread =
+      above != nullptr && option.count == 1 ? Spread(chance, above->spread) : Spread(chance);
 }
 
 void Searcher::record(const Frame& frame, Estimate estimate, std::uint64_t work) {

@@ -6,6 +6,7 @@
 
 #include "common/team.hpp"
 #include "normal/options.hpp"
+#include "normal/spread.hpp"
 
 namespace sprouts {
 
@@ -15,6 +16,8 @@ class Searcher {
     Land land;
     int heap = 0;
     float surcharge = 0;
+    Thresholds thresholds{};
+    Spread spread;
   };
 
   Searcher(bool loops, Knowledge& knowledge, const Guide& guide, std::size_t memory,
@@ -25,6 +28,13 @@ class Searcher {
   void trim();
   // For when the guide has changed.
   void forget_guesses();
+  // The next search will choose its way afresh.
+  void forget_path() {
+    path_.clear();
+    trail_.clear();
+  }
+  // For threads that take turns. Shared shapes are never freed, since another may be using them.
+  void share_caches(const Searcher& other);
 
   Options& options() { return options_; }
   Progress& progress() { return progress_; }
@@ -44,10 +54,13 @@ class Searcher {
 
   bool search_from_root(const std::vector<Regions>& position, int heap, Estimate& root);
   void forget_shapes();
-  Estimate visit(std::size_t depth, Thresholds thresholds);
-  Estimate deepen(std::size_t depth, Options::Mark mark, Thresholds thresholds);
-  Choice choose(Options::Mark mark, double surcharge);
+  Estimate visit(std::size_t depth);
+  Estimate deepen(std::size_t depth, Options::Mark mark);
+  Choice choose(Options::Mark mark, double surcharge, const Spread& spread);
   void descend(std::size_t depth, std::size_t index, Thresholds thresholds);
+  bool resume(std::size_t depth, Options::Mark mark);
+  void enter(std::size_t depth, std::size_t index, Thresholds thresholds);
+  void aim(Frame& frame, const Option& option, Thresholds thresholds, const Frame* above);
   void record(const Frame& frame, Estimate estimate, std::uint64_t work);
   [[nodiscard]] std::optional<Estimate> proof_of(const Frame& frame) const;
   void check_budget(std::size_t depth);
@@ -58,6 +71,8 @@ class Searcher {
   std::size_t most_bytes_;   // past this, shapes and lists are freed even in the middle of one
   std::deque<Frame> frames_;
   std::vector<Frame> path_;
+  std::vector<Frame> trail_;  // the last search's path, until this one has followed it down
+  bool has_company_ = false;  // another worker is searching the same root
   Progress progress_;
   std::string spelling_;
   std::uint64_t next_check_ = 0;

@@ -1,6 +1,7 @@
 #include "normal/solver.hpp"
 
 #include <set>
+#include <unordered_map>
 
 #include "position/children.hpp"
 #include "position/notation.hpp"
@@ -43,6 +44,12 @@ void Solver::plan_guide(std::string_view guide, std::size_t facts) {
   planned_facts_ = facts;
 }
 
+void Solver::take_turns(std::uint64_t lead) {
+  team_.take_turns(std::max<std::uint64_t>(lead, 1));
+  // A thousand simulated threads could not each keep their own.
+  for (const auto& searcher : team_) searcher->share_caches(team_.first());
+}
+
 void Solver::change_guide(Guide guide) {
   guide_ = std::move(guide);
   planned_guide_.reset();
@@ -57,6 +64,7 @@ void Solver::follow_plan() {
 
 void Solver::forget_estimates() {
   knowledge_.visits.keep_only([](const Visit& visit) { return visit.estimate.won(); });
+  for (const auto& searcher : team_) searcher->forget_path();
 }
 
 Estimate Solver::search(std::string_view position, int heap, double seconds,
@@ -132,12 +140,6 @@ std::vector<Solver::Listed> Solver::options(std::string_view land, int heap) {
   return found;
 }
 
-std::pair<float, float> Solver::surcharge(std::string_view land, int heap) {
-  const Option& option = rate(adopt(land), heap);
-  if (option.count != 1) return {};
-  return {wild_work(lister().terms(option)[0].lives, option.heap), lister().surcharge(option)};
-}
-
 float Solver::chance(std::string_view land, int heap) {
   const Option& option = rate(adopt(land), heap);
   return option.count == 1 ? lister().terms(option)[0].prior.chance(option.heap) : 0;
@@ -189,16 +191,19 @@ void Solver::add_land(std::string_view land, Nimber nimber, std::uint8_t effort)
 }
 
 std::vector<Hint> Solver::take_marks(std::uint32_t worker) {
-  std::vector<Hint> marks;
+  std::unordered_map<Key, int, KeyHash> inside;
   for (const auto& searcher : team_) {
     for (const Searcher::Frame& frame : searcher->path()) {
-      const Key couple = couple_key(frame.land.key, frame.heap);
-      if (std::ranges::find(marks, couple, &Hint::key) != marks.end()) continue;
-      const auto visit = knowledge_.visits.find(couple);
-      if (visit && visit->work >= kLeastMarkedWork) marks.push_back({couple, *visit, worker + 1});
+      ++inside[couple_key(frame.land.key, frame.heap)];
     }
   }
-  knowledge_.crowd.renew_marks(marks);
+  std::vector<Hint> marks{Crowd::mark(worker, {}, 0)};
+  for (const auto& [couple, threads] : inside) {
+    const auto visit = knowledge_.visits.find(couple);
+    if (visit && visit->work >= kLeastMarkedWork)
+      marks.push_back(Crowd::mark(worker, couple, threads));
+  }
+  knowledge_.crowd.age_marks(worker);
   return marks;
 }
 

@@ -20,14 +20,13 @@ class Solver {
   void forget_estimates();
   Estimate search(std::string_view position, int heap, double seconds, std::uint64_t children);
   void stop() { team_.stop(); }
-  void take_turns(std::uint64_t lead) { team_.take_turns(lead); }
+  void take_turns(std::uint64_t lead);
 
   Estimate estimate(std::string_view position, int heap);
   std::pair<Spellings, int> simplify(std::string_view position, int heap);
   // An option's lands, heap, estimate and handicap.
   using Listed = std::tuple<Spellings, int, Estimate, float>;
   std::vector<Listed> options(std::string_view land, int heap);
-  std::pair<float, float> surcharge(std::string_view land, int heap);
   float chance(std::string_view land, int heap);
   std::optional<int> nimber(std::string_view position);
   std::optional<std::string> winning_move(std::string_view position);

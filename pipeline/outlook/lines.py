@@ -1,7 +1,7 @@
 """For each open target: the line being tried, its branches, the hardest of them, and the trend.
 
-The driver's tree gives the top of a line. It ends at a leaf, which with one worker is the target
-itself, so the worker that searches the leaf is now and then asked for the rest.
+The driver's tree gives the top of a line. It ends at a leaf, which is the target itself unless that
+was split, so a worker that searches the leaf is now and then asked for the rest.
 """
 
 import heapq

@@ -47,7 +47,7 @@ class Estimate:
 
     `to_lose` is 0 exactly when it is proved lost, and `to_win` is then infinite; likewise the
     other way round. In normal play a couple's `to_lose` grows with the sum of its options'
-    `to_win`, plus `Solver.surcharge`. Its `to_win` is the `to_lose` of the option that looks
+    `to_win`, plus a surcharge. Its `to_win` is the `to_lose` of the option that looks
     cheapest once each is multiplied by its handicap.
     """
 
@@ -172,14 +172,15 @@ class Solver:
     def take_marks(self, worker: int) -> bytes:
         """Hints that say where this worker's threads are, for other solvers to keep away.
 
-        The marks that `add_hints` has taken in are forgotten.
+        Marks that `add_hints` has taken in lapse at the third call, unless they are renewed.
         """
     def take_turns(self, lead: int) -> None:
-        """Simulate a core for each thread: they run in turn, at most `lead` children apart."""
+        """Simulate a core for each thread: they run in turn, at most `lead` children apart.
+
+        They then share their shapes, which `memory` no longer bounds.
+        """
     def chance(self, land: str, heap: int) -> float:
         """The guide's chance that an open couple is lost."""
-    def surcharge(self, land: str, heap: int) -> tuple[float, float]:
-        """What an open couple adds to its `to_lose`: once, and for each child generated below."""
     def nimber(self, position: str) -> int | None:
         """The nimber, if that of every land is in the table."""
     def winning_move(self, position: str) -> str | None:

@@ -2,42 +2,70 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from sprouts.games.solver import new_solver
+from sprouts.proof.facts import proved_lands
 
 MEMORY = 32 << 20
+MARK = np.dtype([("couple", "V24"), ("threads", "f4"), ("searcher", "u4")])
 
 
-def begun(children=20_000):
-    solver = new_solver("standard", MEMORY)
+def begun(children=20_000, threads=1):
+    solver = new_solver("standard", MEMORY, threads)
+    solver.take_turns(100)
     solver.search("0*18", children=children)
     return solver
 
 
-def goes_on(solver):
-    solver.search("0*18", children=3000)
+def goes_on(solver, children=30_000):
+    solver.search("0*18", children=children)
     return solver.path()
 
 
-def test_of_two_workers_in_one_place_only_the_later_gives_way():
-    gave_way = 0  # Not always: the next option may look too dear.
-    for children in range(10_000, 50_000, 5000):
-        first, second = begun(children), begun(children)
-        marks = first.take_marks(0) + second.take_marks(1)
-        for solver in (first, second):
-            solver.add_hints(marks, trusted=True)
-        alone = goes_on(begun(children))
-        assert goes_on(first) == alone
-        gave_way += goes_on(second) != alone
-    assert gave_way >= 2
+def test_two_workers_in_one_place_part_and_then_prove_different_lands():
+    def shared_facts(marked):
+        pair = [begun(), begun()]
+        marks = pair[0].take_marks(0) + pair[1].take_marks(1)
+        proved = []
+        for solver in pair:
+            solver.take_facts()
+            solver.add_hints(marks if marked else b"", trusted=True)
+            goes_on(solver, 100_000)
+            proved.append(set(proved_lands(solver.take_facts()).lands))
+        return len(proved[0] & proved[1]) / len(proved[0])
+
+    assert shared_facts(marked=False) == 1
+    assert shared_facts(marked=True) < 0.9
 
 
-def test_busy_marks_last_until_the_next_report():
-    solver = begun()
-    solver.add_hints(begun().take_marks(0), trusted=True)
-    solver.take_marks(1)
-    assert goes_on(solver) == goes_on(begun())
+def test_a_mark_counts_the_threads_inside():
+    marks = np.frombuffer(begun(200_000, threads=4).take_marks(6), MARK)
+    assert set(marks["searcher"]) == {7}
+    assert (marks["threads"][0], marks["threads"].max()) == (0, 4)
+
+
+@pytest.mark.parametrize("ending", ["silence", "newer marks"])
+def test_busy_marks_end(ending):
+    marks = begun().take_marks(0)
+    kept, ended, idle = begun(), begun(), begun()
+    idle.add_hints(marks[: MARK.itemsize], trusted=True)
+    for solver in (kept, ended):
+        solver.add_hints(marks, trusted=True)
+    if ending == "silence":
+        for _ in range(3):
+            ended.take_marks(1)
+    else:
+        ended.add_hints(marks[: MARK.itemsize], trusted=True)
+    assert goes_on(ended) == goes_on(idle) != goes_on(kept)
+
+
+def test_a_slice_too_short_to_go_on_keeps_a_thread_in_its_place():
+    solver = begun(60_000, threads=2)
+    before = solver.path()
+    assert len(before) > 3
+    assert goes_on(solver, 2) == before
 
 
 @pytest.mark.parametrize("spots", [11, 12])

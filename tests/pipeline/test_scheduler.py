@@ -2,10 +2,8 @@
 
 import csv
 import itertools
-import json
 import math
 import random
-import zlib
 from collections import Counter, deque
 from pathlib import Path
 
@@ -18,7 +16,7 @@ from sprouts.pipeline.scheduler import Scheduler
 from sprouts.pipeline.tree import Tree
 from sprouts.rules import Variant
 from sprouts.workers.engines.normal import NIMBER, WINNER, NormalPlay
-from sprouts.workers.protocol import LOST, WON, Estimate, Finding, Pricing, Report, Split
+from sprouts.workers.protocol import LOST, WON, Estimate, Finding, Report, Split
 from sprouts.workers.worker import Worker
 
 REFERENCE = Path(__file__).parents[1] / "reference"
@@ -86,27 +84,31 @@ def drive(scheduler, pool, steps=50_000, **relay):
 
 
 @pytest.mark.parametrize("workers", [2, 12])
-def test_one_hard_position_keeps_every_worker_busy(workers):
-    scheduler, pool = Scheduler([("0*12", WINNER)]), RoughPool(workers, seed=workers)
+@pytest.mark.parametrize("together", [False, True])
+def test_one_hard_position_keeps_every_worker_busy(workers, together):
+    scheduler = Scheduler([("0*12", WINNER)], together=together)
+    pool = RoughPool(workers, seed=workers)
     drive(scheduler, pool)
     assert scheduler.answers["0*12", WINNER]["winner"] == "second"
     assert pool.most_busy == workers
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_deaths_lost_news_and_a_tiny_tree_change_no_answer(seed):
+@pytest.mark.parametrize("together", [False, True])
+def test_deaths_lost_news_and_a_tiny_tree_change_no_answer(seed, together):
     goals = {("0*9", NIMBER): 1, ("0*8", NIMBER): 0, (canonical("0*10+0*5+0*3"), NIMBER): 1}
-    scheduler = Scheduler(goals, most_nodes=40)
+    scheduler = Scheduler(goals, most_nodes=40, together=together)
     drive(scheduler, RoughPool(4, seed, deaths=0.02), rate=100)
     assert {goal: answer["nimber"] for goal, answer in scheduler.answers.items()} == goals
 
 
 @pytest.mark.parametrize("rules", ["standard", "no-loop"])
-def test_reference_nimbers_are_reproduced(rules):
+@pytest.mark.parametrize("together", [False, True])
+def test_reference_nimbers_are_reproduced(rules, together):
     with (REFERENCE / "sprouts-positions.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if row["rules"] == rules]
     goals = {(canonical(row["position"]), NIMBER): int(row["nimber"]) for row in rows}
-    scheduler = Scheduler(goals)
+    scheduler = Scheduler(goals, together=together)
     drive(scheduler, RoughPool(3, 0, rules=rules))
     assert {goal: answer["nimber"] for goal, answer in scheduler.answers.items()} == goals
 
@@ -216,61 +218,37 @@ def test_the_cheaper_goal_gets_more_of_the_time_but_none_starves():
     assert set(searched[500:]) == set(costs)
 
 
-@pytest.mark.parametrize("surcharge", [0, 1])
-def test_a_stubborn_split_option_loses_its_turn(surcharge):
-    goal, stubborn, rival, reply = ("goal", WINNER), ("stubborn", 0), ("rival", 0), ("reply", 0)
-    estimates = {stubborn: Estimate(10, 10), rival: Estimate(1000, 10), reply: Estimate(10, 10)}
-    scheduler = Scheduler([goal])
-    tree, whole = scheduler.tree, Estimate(10, 10)
-    tree.split(tree.goals[goal], Split(True, [(k, estimates[k]) for k in (stubborn, rival)]), whole)
-    below = Split(True, [(reply, estimates[reply])], Pricing(surcharge=surcharge))
-    tree.split(tree.nodes[stubborn], below, whole)
-    searched = turns(scheduler, estimates, 40)
-    assert searched[:5] == ["reply"] * 5
-    assert searched[-1] == ("rival" if surcharge else "reply")
-
-
-def test_handicaps_choose_the_option_and_decide_nothing():
-    goal, estimates = ("goal", WINNER), {("a", 0): Estimate(10, 1), ("b", 0): Estimate(40, 1)}
-    scheduler = Scheduler([goal])
-    node = scheduler.tree.goals[goal]
-    split = Split(True, list(estimates.items()), Pricing(handicaps=[8, 0.5]))
-    scheduler.tree.split(node, split, Estimate(1, 1))
-    assert turns(scheduler, estimates, 1) == ["b"]
-    assert (node.to_lose, node.to_win) == (2, 40)
-
-
-def test_a_saved_tree_comes_back_with_its_prices():
-    tree, restored = half_done(("0*14", WINNER)), Tree([("0*14", WINNER)])
-    restored.restore(tree.save())
-
-    def prices(tree):
-        return {k: (n.work, *n.pricing[:2], [*n.pricing.handicaps]) for k, n in tree.nodes.items()}
-
-    assert prices(restored) == prices(tree)
-    assert any(node.work and node.pricing.handicaps for node in restored.nodes.values())
-
-
-def test_a_tree_saved_without_prices_is_restored(caplog):
+def test_a_tree_that_split_a_goal_is_resumed_by_workers_that_search_together(caplog):
     goal = ("0*12", WINNER)
-    tree, scheduler = half_done(goal), Scheduler([goal])
-    state = {"format": 1, "nodes": json.loads(zlib.decompress(tree.save()))["nodes"]}
-    scheduler.tree.restore(zlib.compress(json.dumps(state).encode()))
-    assert scheduler.tree.nodes.keys() == tree.nodes.keys()
+    tree, scheduler = half_done(goal), Scheduler([goal], together=True)
+    scheduler.restore(tree.save())
+    assert scheduler.tree.goals[goal].spent == tree.goals[goal].spent > 0
+    assert not scheduler.tree.nodes
     assert not caplog.text
     drive(scheduler, RoughPool(3, 1))
     assert scheduler.answers[goal]["winner"] == "second"
 
 
-@pytest.mark.parametrize(("chance", "second"), [(0.99, "other"), (0.01, "reply 2")])
-def test_workers_spread_over_a_lost_node_and_stay_together_in_a_won_one(chance, second):
+def test_workers_take_a_goal_each_before_they_search_one_together():
+    goals = [("a", WINNER), ("b", WINNER)]
+    scheduler = Scheduler(goals, together=True)
+    given = []
+    for worker in range(5):
+        [task, *_] = scheduler.assign(worker, 1.0).tasks
+        scheduler.receive(worker, Report([Finding(task.key, Estimate(9, 9), 1.0)]))
+        given.append(scheduler.assign(worker, 1.0).tasks[0])
+    assert {task.key for task in given[:2]} == {task.key for task in given[2:]} == set(goals)
+    assert not any(task.split for task in given)
+
+
+def test_workers_stay_together_in_the_best_option_of_a_split_node():
     goal, even = ("goal", WINNER), Estimate(10, 10)
     scheduler = Scheduler([goal])
     scheduler.starved = True  # One leaf to an assignment.
     tree = scheduler.tree
     options = [(("best", 0), even), (("other", 0), Estimate(30, 10))]
-    tree.split(tree.goals[goal], Split(True, options, Pricing(chance=chance)), even)
+    tree.split(tree.goals[goal], Split(True, options), even)
     replies = [(("reply 1", 0), even), (("reply 2", 0), Estimate(20, 10))]
-    tree.split(tree.nodes["best", 0], Split(True, replies, Pricing(chance=1 - chance)), even)
+    tree.split(tree.nodes["best", 0], Split(True, replies), even)
     given = [scheduler.assign(worker, 1.0).tasks[0].key[0] for worker in range(2)]
-    assert given == ["reply 1", second]
+    assert given == ["reply 1", "reply 2"]

@@ -23,7 +23,6 @@ from sprouts.workers.protocol import (
     Answer,
     Estimate,
     Key,
-    Pricing,
     Split,
     Work,
 )
@@ -174,13 +173,7 @@ class NormalEngine:
             for left, rest, found, _ in unrefuted
         ]
         handicaps = [handicap for *_, handicap in unrefuted]
-        chance = self._solver.chance(lands[0], heap)
-        pricing = Pricing(*self._solver.surcharge(lands[0], heap), handicaps, chance)
-        return Split(True, options, pricing, refuted=len(listed) - len(unrefuted))
-
-    def advise(self, key: Key, estimate: Estimate, work: float) -> None:
-        if key[1] >= 0:
-            self._solver.advise(*key, *estimate, work)
+        return Split(True, options, len(listed) - len(unrefuted), handicaps)
 
     def answer(self, goal: Key) -> Answer:
         return self._answers.pop(goal)

@@ -67,9 +67,8 @@ class Case(NamedTuple):
         return one_core(counts.children, counts.proved)
 
     def simulate(self, crew: Crew, slowdown: float) -> Figures:
-        solvers = [
-            ClockedSolver(self.solver(crew), crew.threads, slowdown) for _ in range(crew.workers)
-        ]
+        kernels = [self.solver(crew) for _ in range(crew.workers)]
+        solvers = [ClockedSolver(kernel, crew.threads, slowdown, kernels[0]) for kernel in kernels]
         pool = SimulatedPool(NormalPlay(Variant.named(self.rules), 0), solvers, slowdown)
         scheduler = Scheduler([(position, WINNER) for position in self.positions], together=True)
         relay = Relay(pool.publish, 64_000_000, 60, FACTS_PER_SECOND / slowdown)

@@ -36,8 +36,8 @@ _LEAD = 400  # Children that a thread may get ahead of the others.
 class ClockedSolver:
     """A kernel solver whose budgets and clock are counted in children."""
 
-    def __init__(self, solver: Any, threads: int, slowdown: float) -> None:
-        solver.take_turns(_LEAD)
+    def __init__(self, solver: Any, threads: int, slowdown: float, first: Any) -> None:
+        solver.take_turns(_LEAD, None if solver is first else first)
         self._solver = solver
         self.threads = threads
         self._slowdown = slowdown

@@ -195,7 +195,7 @@ void bind_solver(nb::module_& module) {
           "take_marks",
           [](Solver& solver, std::uint32_t worker) { return to_bytes(solver.take_marks(worker)); },
           "worker"_a)
-      .def("take_turns", &Solver::take_turns, "lead"_a)
+      .def("take_turns", &Solver::take_turns, "lead"_a, "beside"_a.none() = nb::none())
       .def("nimber", nb::overload_cast<std::string_view>(&Solver::nimber), "position"_a, Polled())
       .def("winning_move", &Solver::winning_move, "position"_a, PolledUnlocked())
       .def("path", &Solver::path, Polled())

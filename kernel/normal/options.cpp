@@ -17,17 +17,24 @@ Options::Options(bool loops, Knowledge& knowledge, const Guide& guide, std::size
     : knowledge_(knowledge),
       guide_(guide),
       seed_(seed),
-      mover_(std::make_shared<Mover>(loops)),
-      guess_mask_(std::bit_floor(std::min(cache_bytes, kMostGuessBytes) / sizeof(Guess)) - 1),
-      guesses_(std::make_shared<Pages>((guess_mask_ + 1) * sizeof(Guess))),
+      caches_(std::make_shared<Caches>(loops, std::min(cache_bytes, kMostGuessBytes))),
       shelf_(std::min(cache_bytes, kMostShelfBytes)) {}
 
-void Options::share_caches(const Options& other) {
+void Options::share_caches(std::shared_ptr<Caches> caches) {
   shelf_.clear();
-  mover_ = other.mover_;
-  guesses_ = other.guesses_;
-  guess_mask_ = std::bit_floor(kMostGuessBytes / 2 / sizeof(Guess)) - 1;
-  *guesses_ = Pages((guess_mask_ + 1) * sizeof(Guess));
+  caches_ = std::move(caches);
+  shares_caches_ = true;
+}
+
+void Options::forget_shapes() {
+  if (shares_caches_) return share_caches(caches_->successor());
+  mover().book().clear();
+  shelf_.clear();
+}
+
+void Options::forget_guesses() {
+  forget_shapes();  // Each shape caches what the old guide made of it.
+  if (!shares_caches_) caches_->guesses = Pages(caches_->guesses.bytes());
 }
 
 void Options::forget_lists() {
@@ -86,7 +93,7 @@ bool Options::fold_known(Option& option) {
 bool Options::generate(const Land& land, int heap) {
   std::size_t most = 0;
   for (int region = 0; region < land.size(); ++region) {
-    most = std::max(most, mover_->moves(land, region).size());
+    most = std::max(most, mover().moves(land, region).size());
   }
   // Each child is looked up only after the next is played, so that its prefetch has time to finish.
   const Move** waiting = nullptr;
@@ -109,8 +116,8 @@ bool Options::generate(const Land& land, int heap) {
       Option& option = add_option(heap);
       option.move = shape.moves[rank];
       option.region = region;
-      for (const Part& part : mover_->play(land, region, *shape.moves[rank]))
-        add_term(mover_->view(part));
+      for (const Part& part : mover().play(land, region, *shape.moves[rank]))
+        add_term(mover().view(part));
       if (waiting != nullptr && wins(options_.end()[-2])) return true;
       waiting = shape.moves + rank;
       waiting_rank = rank;
@@ -135,10 +142,10 @@ void Options::extract(const Land& parent, const Option& option, Land& child) {
   }
   const Term& term = terms_[option.first];
   if (term.shapes != 0) return child.assign(land(term));
-  const std::span<const Part> parts = mover_->play(parent, option.region, *option.move);
+  const std::span<const Part> parts = mover().play(parent, option.region, *option.move);
   const auto part = std::ranges::find(parts, term.key, &Part::key);
   if (part == parts.end()) throw std::logic_error("a move led to another land than before");
-  mover_->extract(*part, child);
+  mover().extract(*part, child);
 }
 
 bool Options::expand(const Land& land, int heap) {
@@ -159,7 +166,7 @@ bool Options::expand(const Land& land, int heap) {
     Key sum = couple_key({}, option.heap);
     for (const Term& term : terms(option)) {
       sum = sum + term.key;
-      __builtin_prefetch(&guess_slot(term.key));
+      __builtin_prefetch(&caches_->guess_slot(term.key));
     }
     if (!seen_.insert(sum)) continue;
     if (option.count == 1) knowledge_.visits.prefetch(sum);
@@ -194,11 +201,11 @@ void Options::add_position(std::span<const Land> lands, int heap) {
 
 void Options::guess_terms(Option& option) {
   for (Term& term : terms(option)) {
-    Guess& known = guess_slot(term.key);
+    Caches::Guess& known = caches_->guess_slot(term.key);
     // An empty slot holds zeros, which would read as a proof, so it must never count as a hit.
     if (known.check != term.key.low || known.prior.to_lose == 0) {
-      mover_->book().poll_after(kWorkPerGuessedLife * term.lives);
-      known = {term.key.low, guide_.guess(land(term), mover_->book().arena())};
+      mover().book().poll_after(kWorkPerGuessedLife * term.lives);
+      known = {term.key.low, guide_.guess(land(term), mover().book().arena())};
       if (seed_ != 0)
         known.prior.to_lose *= 0.9F + (mix(term.key.low + mix(seed_)) >> 56) / 1280.0F;
     }

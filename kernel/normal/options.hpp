@@ -2,11 +2,9 @@
 // its path, so the lists are stacked in arrays that stop growing after the first descents.
 #pragma once
 
-#include <memory>
-
 #include "guide/guide.hpp"
+#include "normal/caches.hpp"
 #include "normal/shelf.hpp"
-#include "position/mover.hpp"
 
 namespace sprouts {
 
@@ -55,18 +53,18 @@ class Options {
   // because the tables may already have evicted it.
   void update(Option& option, Estimate found);
   // Frees the shapes and all that points into them. No Land may be in use.
-  void forget_shapes() {
-    mover_->book().clear();
-    shelf_.clear();
-  }
+  void forget_shapes();
   // Gives back the memory of the lists. None may be in use.
   void forget_lists();
   // The memory of the lists now in use.
   [[nodiscard]] std::size_t list_bytes() const;
   [[nodiscard]] const Temper& temper() const { return guide_.temper(); }
-  void forget_guesses() { *guesses_ = Pages(guesses_->bytes()); }
-  // Uses the shapes and guesses of `other`, which must never run at the same time.
-  void share_caches(const Options& other);
+  // Like `forget_shapes`, for when the guide has changed.
+  void forget_guesses();
+  // For threads that never run at the same time.
+  void share_caches(std::shared_ptr<Caches> caches);
+  [[nodiscard]] const std::shared_ptr<Caches>& caches() const { return caches_; }
+  [[nodiscard]] bool shares_caches() const { return shares_caches_; }
   // Copies out the first term of one of `parent`'s options.
   void extract(const Land& parent, const Option& option, Land& child);
   // For a term that has its shapes. Valid until the next couple is expanded.
@@ -82,15 +80,10 @@ class Options {
   std::span<Term> terms(const Option& option) {
     return {terms_.data() + option.first, option.count};
   }
-  Mover& mover() { return *mover_; }
+  Mover& mover() { return caches_->mover; }
   [[nodiscard]] std::uint64_t children() const { return children_; }
 
  private:
-  struct Guess {
-    std::uint64_t check;
-    Prior prior;
-  };
-
   // How far the search for a term's nimber has come. It tries the nimbers from 0 upwards.
   struct Quest {
     int least = 0;       // the least nimber not ruled out
@@ -108,7 +101,6 @@ class Options {
   void add_term(const LandView& land);
   bool fold_known(Option& option);
   void guess_terms(Option& option);
-  Guess& guess_slot(Key key) { return guesses_->as<Guess>()[key.high & guess_mask_]; }
   void rate(Option& option);
   void rate_sum(Option& option);
   [[nodiscard]] Visit look_up(const Term& term, int heap, float chance) const;
@@ -117,15 +109,14 @@ class Options {
   Knowledge& knowledge_;
   const Guide& guide_;
   std::uint64_t seed_;
-  std::shared_ptr<Mover> mover_;
+  std::shared_ptr<Caches> caches_;
+  bool shares_caches_ = false;
   std::vector<Option> options_;
   std::vector<Term> terms_;
   std::vector<const Shape*> shapes_;
   std::vector<Letter> letters_;
   KeySet seen_;
   std::vector<std::pair<float, Option*>> by_hope_;
-  std::size_t guess_mask_;
-  std::shared_ptr<Pages> guesses_;
   Shelf shelf_;
   std::uint64_t children_ = 0;
   std::uint64_t ruled_out_ = 0;  // nimbers of the children seen by the last `generate`

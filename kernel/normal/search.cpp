@@ -9,6 +9,7 @@ constexpr std::size_t kStay = SIZE_MAX;
 constexpr std::uint64_t kChildrenBetweenChecks = 2000;
 // However little memory there is, this many expansions run before the shapes are freed again.
 constexpr std::uint64_t kExpansionsBetweenTrims = 4000;
+constexpr std::size_t kSharedShapeBytes = std::size_t{2} << 30;
 
 }  // namespace
 
@@ -32,14 +33,14 @@ void Searcher::forget_shapes() {
 
 void Searcher::forget_guesses() {
   forget_path();
-  options_.forget_shapes();  // Each shape caches what the old guide made of it.
   options_.forget_guesses();
 }
 
-void Searcher::share_caches(const Searcher& other) {
+void Searcher::share_caches(std::shared_ptr<Caches> caches) {
   forget_path();
-  options_.share_caches(other.options_);
-  shape_bytes_ = most_bytes_ = SIZE_MAX / 2;
+  options_.share_caches(std::move(caches));
+  shape_bytes_ = kSharedShapeBytes;
+  most_bytes_ = 2 * kSharedShapeBytes;
 }
 
 Estimate Searcher::search(const std::vector<Regions>& position, int heap, const Budget& budget) {

@@ -33,8 +33,8 @@ class Searcher {
     path_.clear();
     trail_.clear();
   }
-  // For threads that take turns. Shared shapes are never freed, since another may be using them.
-  void share_caches(const Searcher& other);
+  // For threads that take turns.
+  void share_caches(std::shared_ptr<Caches> caches);
 
   Options& options() { return options_; }
   Progress& progress() { return progress_; }

@@ -10,6 +10,7 @@ namespace sprouts {
 namespace {
 
 constexpr std::size_t kLeastSearcherBytes = std::size_t{2} << 20;
+constexpr std::size_t kSharedGuessBytes = std::size_t{640} << 20;
 // A couple with less work behind it will be settled before a busy mark reaches anyone.
 constexpr float kLeastMarkedWork = 500;
 
@@ -44,10 +45,15 @@ void Solver::plan_guide(std::string_view guide, std::size_t facts) {
   planned_facts_ = facts;
 }
 
-void Solver::take_turns(std::uint64_t lead) {
+void Solver::take_turns(std::uint64_t lead, Solver* beside) {
+  if (beside != nullptr && (beside->loops_ != loops_ || !beside->lister().shares_caches())) {
+    throw std::invalid_argument("the other solver must take turns, under the same rules");
+  }
   team_.take_turns(std::max<std::uint64_t>(lead, 1));
   // A thousand simulated threads could not each keep their own.
-  for (const auto& searcher : team_) searcher->share_caches(team_.first());
+  const auto caches = beside != nullptr ? beside->lister().caches()
+                                        : std::make_shared<Caches>(loops_, kSharedGuessBytes);
+  for (const auto& searcher : team_) searcher->share_caches(caches);
 }
 
 void Solver::change_guide(Guide guide) {

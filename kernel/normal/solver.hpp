@@ -20,7 +20,7 @@ class Solver {
   void forget_estimates();
   Estimate search(std::string_view position, int heap, double seconds, std::uint64_t children);
   void stop() { team_.stop(); }
-  void take_turns(std::uint64_t lead);
+  void take_turns(std::uint64_t lead, Solver* beside);
 
   Estimate estimate(std::string_view position, int heap);
   std::pair<Spellings, int> simplify(std::string_view position, int heap);

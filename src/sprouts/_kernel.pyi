@@ -174,10 +174,11 @@ class Solver:
 
         Marks that `add_hints` has taken in lapse at the third call, unless they are renewed.
         """
-    def take_turns(self, lead: int) -> None:
+    def take_turns(self, lead: int, beside: Solver | None = None) -> None:
         """Simulate a core for each thread: they run in turn, at most `lead` children apart.
 
-        They then share their shapes, which `memory` no longer bounds.
+        They then share their shapes and guesses, outside `memory`. They also share those of the
+        solver `beside`, which must have the same guides and never search at the same time.
         """
     def chance(self, land: str, heap: int) -> float:
         """The guide's chance that an open couple is lost."""

@@ -1,11 +1,12 @@
 """Decide what each worker searches next. Plain logic: no Ray, no clock and no game.
 
-Workers that mark where they are search a goal `together`, and divide it among themselves. For the
-others the driver splits it. Leaves then stay as high in the tree as they can, since the kernel
+Workers that mark where they are can search a goal `together`, and divide it among themselves.
+Otherwise the driver splits it. Leaves then stay as high in the tree as they can, since the kernel
 searches a subtree better than the driver does: one is split only for a worker with nowhere to go.
 """
 
 import itertools
+import math
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -202,6 +203,8 @@ def _by_turn(goals: list[Node], worker: int, joined: Node | None) -> Iterator[No
     def turn(goal: Node) -> tuple[float, int]:
         others = goal.others(worker)
         lag = min(max(costs.get(goal, 0.0) / cheapest, 1.0), _DEAREST) ** 2
+        if others and not goal.spent:
+            return math.inf, others  # It may be settled by the first report.
         if others:
             move = _JOINING if goal is joined else 1.5 * _JOINING
         else:

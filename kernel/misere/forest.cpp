@@ -113,6 +113,11 @@ Sum Forest::write_entry(Sum sum, std::vector<Sum>& written, Grove::Contents& con
     const Entry& entry = at(sum);
     std::vector<Sum> parts = entry.trees.size() == 1 ? entry.options[0] : entry.trees;
     for (Sum& part : parts) part = write_entry(part, written, contents);
+    // A length of 0 stands for a sum.
+    if (entry.land.empty() == (entry.trees.size() == 1) || entry.land.size() > UINT8_MAX ||
+        parts.size() > UINT16_MAX) {
+      throw std::logic_error("a tree does not fit the file of trees");
+    }
     written[sum / 2] = 2 * contents.entries.size();
     contents.entries.push_back({.first = static_cast<std::uint32_t>(contents.parts.size()),
                                 .text = static_cast<std::uint32_t>(contents.text.size()),

@@ -64,8 +64,7 @@ class Forest {
 
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   void clear();
-  // The lands that it has worked out itself: how many, and as a grove would hold them.
-  [[nodiscard]] std::size_t lands() const { return by_land_.size(); }
+  // The lands that it has worked out itself, as a grove would hold them.
   [[nodiscard]] Grove::Contents contents() const;
 
  private:

@@ -30,7 +30,6 @@ class SumMap {
     return sum;
   }
 
-  [[nodiscard]] std::size_t size() const { return count_; }
   template <class Use>
   void for_each(Use use) const {
     for (const Slot& slot : slots_) {

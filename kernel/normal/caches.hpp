@@ -1,4 +1,4 @@
-// What a thread has worked out from the rules and the guide alone: shapes, and guesses about lands.
+// What a thread keeps to save time: shapes, with the order of their moves, and guesses.
 #pragma once
 
 #include <memory>

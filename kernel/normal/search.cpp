@@ -46,11 +46,7 @@ void Searcher::share_caches(std::shared_ptr<Caches> caches) {
 Estimate Searcher::search(const std::vector<Regions>& position, int heap, const Budget& budget) {
   Slice& slice = progress_.slice;
   slice.begin(budget, children());
-  // Threads that all chose afresh would make for the same free options, and leave their work half
-  // done.
-  trail_.clear();
-  if (knowledge_.crowd.threaded()) trail_.swap(path_);
-  path_.clear();
+  if (!knowledge_.crowd.threaded()) path_.clear();
   options_.rewind({});
   next_check_ = std::min(slice.last_child(), children() + kChildrenBetweenChecks);
   Estimate root = kUnrated;
@@ -77,12 +73,17 @@ bool Searcher::search_from_root(const std::vector<Regions>& position, int heap, 
   while (!root.proved() && !progress_.slice.over() && leave_from_ == kStay) {
     frames_[0].land.assign(options_.land(options_.terms(options_[0])[0]));
     aim(frames_[0], options_[0], {kNever, kNever}, nullptr);
-    has_company_ = knowledge_.crowd.marked(couple_key(frames_[0].land.key, frames_[0].heap));
+    const Key couple = frames_[0].couple();
+    has_company_ = knowledge_.crowd.marked(couple);
+    // Threads that all chose afresh would make for the same free options, and leave their work half
+    // done.
+    trail_ = std::exchange(path_, {});
+    if (!trail_.empty() && trail_[0].couple() != couple) trail_.clear();
     const Estimate found = visit(0);
     options_.update(options_[0], found);
     root = options_[0].estimate;
+    if (root.proved()) path_.clear();
   }
-  if (root.proved()) path_.clear();
   return root.proved() || progress_.slice.over();
 }
 
@@ -90,7 +91,7 @@ std::optional<Estimate> Searcher::proof_of(const Frame& frame) const {
   if (const auto nimber = knowledge_.nimbers.find(frame.land.key)) {
     return *nimber == frame.heap ? kLost : kWon;
   }
-  const auto visit = knowledge_.visits.find(couple_key(frame.land.key, frame.heap));
+  const auto visit = knowledge_.visits.find(frame.couple());
   return visit && visit->estimate.won() ? std::optional(kWon) : std::nullopt;
 }
 
@@ -121,7 +122,7 @@ Estimate Searcher::visit(std::size_t depth) {
   ++progress_.expansions;
   Estimate estimate = kWon;
   if (!options_.expand(frame.land, frame.heap)) {
-    const Crowd::Inside inside(knowledge_.crowd, couple_key(frame.land.key, frame.heap));
+    const Crowd::Inside inside(knowledge_.crowd, frame.couple());
     estimate = deepen(depth, mark);
     if (!estimate.proved()) options_.shelve(frame.land, frame.heap, mark);
   }
@@ -168,7 +169,7 @@ Searcher::Choice Searcher::choose(Options::Mark mark, double surcharge, const Sp
 Estimate Searcher::deepen(std::size_t depth, Options::Mark mark) {
   const Frame& frame = frames_[depth];
   const Thresholds thresholds = frame.thresholds;
-  const Key couple = couple_key(frame.land.key, frame.heap);
+  const Key couple = frame.couple();
   const std::size_t count = options_.from(mark).size();
   std::uint64_t refreshed = options_.children();
   bool fresh = true;
@@ -278,7 +279,7 @@ void Searcher::aim(Frame& frame, const Option& option, Thresholds thresholds, co
 }
 
 void Searcher::record(const Frame& frame, Estimate estimate, std::uint64_t work) {
-  const Key couple = couple_key(frame.land.key, frame.heap);
+  const Key couple = frame.couple();
   const auto earlier = knowledge_.visits.find(couple);
   const float total = static_cast<float>(work) + (earlier ? earlier->work : 0);
   const std::uint8_t effort = effort_of(total);

@@ -18,6 +18,8 @@ class Searcher {
     float surcharge = 0;
     Thresholds thresholds{};
     Spread spread;
+
+    [[nodiscard]] Key couple() const { return couple_key(land.key, heap); }
   };
 
   Searcher(bool loops, Knowledge& knowledge, const Guide& guide, std::size_t memory,

@@ -200,7 +200,7 @@ std::vector<Hint> Solver::take_marks(std::uint32_t worker) {
   std::unordered_map<Key, int, KeyHash> inside;
   for (const auto& searcher : team_) {
     for (const Searcher::Frame& frame : searcher->path()) {
-      ++inside[couple_key(frame.land.key, frame.heap)];
+      ++inside[frame.couple()];
     }
   }
   std::vector<Hint> marks{Crowd::mark(worker, {}, 0)};

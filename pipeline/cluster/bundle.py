@@ -59,3 +59,6 @@ def _package_files() -> Iterator[tuple[Path, Path]]:
     kernel = importlib.util.find_spec("sprouts._kernel")
     if kernel and kernel.origin:
         yield Path("sprouts-check"), Path(kernel.origin).with_name("sprouts-check")
+        yield from (
+            (Path(file.name), file) for file in Path(kernel.origin).parent.glob("trees-*.bin")
+        )

@@ -37,6 +37,7 @@ def bare_python(folder, *arguments):
 
 def test_the_bundle_holds_the_whole_package(tmp_path):
     job = unpacked(tmp_path, load_settings(), installed=False)
+    assert (job / "sprouts" / "trees-no-loop.bin").is_file()
     (job / "lazy_loader").symlink_to(lazy_loader.__path__[0])  # All that `import sprouts` needs.
     done = bare_python(job, "-c", "from sprouts import _kernel as k; print(k.lives('0*4'))")
     assert done.stdout == "12\n", done.stderr

@@ -83,3 +83,16 @@ def test_threads_take_in_every_fact_and_find_a_contradiction():
     assert solver.counts().held == rows
     with pytest.raises(RuntimeError, match="nimbers 0 and 1"):
         solver.add_keys(keys, bytes(rows - 1) + b"\1", bytes(rows))
+
+
+def test_a_question_that_is_settled_at_once_keeps_a_thread_in_its_place():
+    solver = begun(60_000, threads=2)
+    before = solver.path()
+    solver.search("!")
+    assert goes_on(solver, 2) == before
+
+
+def test_a_thread_does_not_take_its_place_along_to_another_goal():
+    solver = begun(60_000, threads=2)
+    solver.search("0*25", children=2)
+    assert solver.path() == [("0*25", 0)]

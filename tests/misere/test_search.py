@@ -12,7 +12,8 @@ from statistics import median
 import pytest
 
 from sprouts import _kernel, _misere, _training
-from sprouts.games.solver import BUILT_SIZE, built_trees, shipped_guide
+from sprouts.games.solver import BUILT_SIZE, built_trees, new_misere_solver, shipped_guide
+from sprouts.rules import Variant
 
 REFERENCE = Path(__file__).parents[1] / "reference"
 MEMORY = 200_000_000
@@ -190,6 +191,7 @@ def test_detours_are_true_and_a_guide_learns_to_tell_them_from_lost_positions():
 def test_built_trees_change_no_key_and_no_winner(loops):
     rules, chance = "standard" if loops else "no-loop", random.Random(3)
     plain = _misere.Solver(loops, MEMORY, small=BUILT_SIZE)
+    assert built_trees(rules)
     quick = _misere.Solver(loops, MEMORY, small=BUILT_SIZE, trees=built_trees(rules))
     positions = []
     for _ in range(20):
@@ -218,3 +220,10 @@ def test_damaged_trees_and_those_of_other_rules_are_refused():
             _misere.Solver(True, MEMORY, small=BUILT_SIZE, trees=damaged)
     with pytest.raises(ValueError, match="other rules"):
         _misere.Solver(False, MEMORY, small=BUILT_SIZE, trees=whole)
+
+
+def test_a_search_warns_of_damaged_trees_and_does_without(monkeypatch, caplog):
+    monkeypatch.setattr("sprouts.games.solver.built_trees", lambda rules: b"cut short")
+    solver = new_misere_solver(Variant.named("standard"), MEMORY, small=BUILT_SIZE)
+    assert won(solver, "0*5")
+    assert "install sprouts again" in caplog.text

@@ -233,7 +233,7 @@ def test_workers_take_a_goal_each_before_they_search_one_together():
     goals = [("a", WINNER), ("b", WINNER)]
     scheduler = Scheduler(goals, together=True)
     given = []
-    for worker in range(5):
+    for worker in range(12):
         [task, *_] = scheduler.assign(worker, 1.0).tasks
         scheduler.receive(worker, Report([Finding(task.key, Estimate(9, 9), 1.0)]))
         given.append(scheduler.assign(worker, 1.0).tasks[0])

@@ -1,5 +1,6 @@
 """Make a solver with the guide that ships for its rule set and play."""
 
+import logging
 import mmap
 from importlib.resources import files
 from pathlib import Path
@@ -11,6 +12,8 @@ from sprouts.rules import Variant
 LONG_RUN = 100_000
 # The size of the largest lands in `built_trees`.
 BUILT_SIZE = 20
+
+log = logging.getLogger(__name__)
 
 
 def shipped_guide(rules: str, misere: bool = False) -> bytes:
@@ -55,7 +58,7 @@ def small_size(variant: Variant, lives: int, memory: int) -> int:
 
 
 def built_trees(rules: str) -> mmap.mmap | None:
-    """The trees that were made with the kernel, which all processes share. A job may lack them."""
+    """The trees that were made with the kernel, which all processes share."""
     try:
         with Path(_misere.__file__).with_name(f"trees-{rules}.bin").open("rb") as file:
             return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -74,5 +77,12 @@ def new_misere_solver(
     """`guide` is other weights, or empty for none."""
     if guide is None:
         guide = shipped_guide(variant.rules, misere=True)
-    trees = built_trees(variant.rules) if small >= BUILT_SIZE else None
-    return _misere.Solver(variant.loops, memory, threads, seed, small, guide, trees)
+    arguments = variant.loops, memory, threads, seed, small, guide
+    try:
+        return _misere.Solver(
+            *arguments, built_trees(variant.rules) if small >= BUILT_SIZE else None
+        )
+    except ValueError as error:
+        solver = _misere.Solver(*arguments)  # This fails too if the trees were not the cause.
+        log.warning("warning: %s. Until then misère searches start more slowly.", error)
+        return solver

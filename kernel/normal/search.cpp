@@ -9,7 +9,7 @@ constexpr std::size_t kStay = SIZE_MAX;
 constexpr std::uint64_t kChildrenBetweenChecks = 2000;
 // However little memory there is, this many expansions run before the shapes are freed again.
 constexpr std::uint64_t kExpansionsBetweenTrims = 4000;
-constexpr std::size_t kSharedShapeBytes = std::size_t{2} << 30;
+constexpr std::size_t kSharedShapeBytes = std::size_t{1} << 30;
 
 }  // namespace
 
@@ -27,17 +27,18 @@ void Searcher::trim() {
 
 void Searcher::forget_shapes() {
   options_.forget_shapes();
-  forget_path();
+  path_.clear();
   next_trim_ = progress_.expansions + kExpansionsBetweenTrims;
 }
 
 void Searcher::forget_guesses() {
-  forget_path();
+  path_.clear();
+  place_.clear();
   options_.forget_guesses();
 }
 
 void Searcher::share_caches(std::shared_ptr<Caches> caches) {
-  forget_path();
+  path_.clear();
   options_.share_caches(std::move(caches));
   shape_bytes_ = kSharedShapeBytes;
   most_bytes_ = 2 * kSharedShapeBytes;
@@ -46,7 +47,7 @@ void Searcher::share_caches(std::shared_ptr<Caches> caches) {
 Estimate Searcher::search(const std::vector<Regions>& position, int heap, const Budget& budget) {
   Slice& slice = progress_.slice;
   slice.begin(budget, children());
-  if (!knowledge_.crowd.threaded()) path_.clear();
+  path_.clear();
   options_.rewind({});
   next_check_ = std::min(slice.last_child(), children() + kChildrenBetweenChecks);
   Estimate root = kUnrated;
@@ -77,13 +78,15 @@ bool Searcher::search_from_root(const std::vector<Regions>& position, int heap, 
     has_company_ = knowledge_.crowd.marked(couple);
     // Threads that all chose afresh would make for the same free options, and leave their work half
     // done.
-    trail_ = std::exchange(path_, {});
-    if (!trail_.empty() && trail_[0].couple() != couple) trail_.clear();
+    trail_ = std::exchange(place_, {});
+    if (!knowledge_.crowd.threaded() || (!trail_.empty() && trail_[0].couple != couple))
+      trail_.clear();
     const Estimate found = visit(0);
     options_.update(options_[0], found);
     root = options_[0].estimate;
-    if (root.proved()) path_.clear();
+    if (found.proved()) place_.clear();
   }
+  if (root.proved()) path_.clear();
   return root.proved() || progress_.slice.over();
 }
 
@@ -101,18 +104,23 @@ void Searcher::check_budget(std::size_t depth) {
   slice.check(children());
   const bool full =
       options_.mover().book().bytes() > shape_bytes_ && progress_.expansions >= next_trim_;
-  if (slice.over() && leave_from_ != 0) {
-    path_.assign(frames_.begin(), frames_.begin() + depth + 1);
-    // A short slice may end before it is back where the last one stopped.
-    if (depth + 1 < trail_.size())
-      path_.insert(path_.end(), trail_.begin() + depth + 1, trail_.end());
-  }
-  if (slice.over() || full) leave_from_ = 0;
+  if ((slice.over() || full) && leave_from_ != 0) leave(depth);
   if (!knowledge_.crowd.threaded()) return;
   // Another thread may have settled a couple on this one's path.
   for (std::size_t above = 0; above <= depth && above < leave_from_; ++above) {
     if (proof_of(frames_[above])) leave_from_ = above;
   }
+}
+
+// Has every frame return, and notes where the search was.
+void Searcher::leave(std::size_t depth) {
+  leave_from_ = 0;
+  path_.assign(frames_.begin(), frames_.begin() + depth + 1);
+  // A short slice may end before it is back where the last one stopped.
+  place_ = std::exchange(trail_, {});
+  if (place_.size() > depth) return;
+  place_.clear();
+  for (const Frame& frame : path_) place_.push_back({frame.couple(), frame.thresholds});
 }
 
 Estimate Searcher::visit(std::size_t depth) {
@@ -244,11 +252,11 @@ void Searcher::descend(std::size_t depth, std::size_t index, Thresholds threshol
 bool Searcher::resume(std::size_t depth, Options::Mark mark) {
   bool resumed = false;
   if (depth + 1 < trail_.size()) {
-    const Frame& last = trail_[depth + 1];
+    const Step last = trail_[depth + 1];
     const std::span<const Option> options = options_.from(mark);
     const auto same = std::ranges::find_if(options, [&](const Option& option) {
-      return !option.estimate.proved() && option.next_heap == last.heap &&
-             options_.terms(option)[0].key == last.land.key;
+      return !option.estimate.proved() &&
+             couple_key(options_.terms(option)[0].key, option.next_heap) == last.couple;
     });
     resumed = same != options.end() && !last.thresholds.reached_by(same->next);
     if (resumed) enter(depth, mark.options + (same - options.begin()), last.thresholds);

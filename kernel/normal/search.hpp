@@ -22,6 +22,12 @@ class Searcher {
     [[nodiscard]] Key couple() const { return couple_key(land.key, heap); }
   };
 
+  // One couple on the way down, as a thread needs it to go back there.
+  struct Step {
+    Key couple;
+    Thresholds thresholds;
+  };
+
   Searcher(bool loops, Knowledge& knowledge, const Guide& guide, std::size_t memory,
            std::uint64_t seed);
 
@@ -31,10 +37,7 @@ class Searcher {
   // For when the guide has changed.
   void forget_guesses();
   // The next search will choose its way afresh.
-  void forget_path() {
-    path_.clear();
-    trail_.clear();
-  }
+  void forget_place() { place_.clear(); }
   // For threads that take turns.
   void share_caches(std::shared_ptr<Caches> caches);
 
@@ -44,6 +47,8 @@ class Searcher {
   [[nodiscard]] Watch watch() const { return Watch({}, most_bytes_); }
   // The couples that the last search was inside when its budget ended, from the top down.
   [[nodiscard]] std::span<const Frame> path() const { return path_; }
+  // The same couples, which outlast the shapes and searches that are settled at once.
+  [[nodiscard]] std::span<const Step> place() const { return place_; }
   [[nodiscard]] std::uint64_t children() const { return options_.children(); }
 
  private:
@@ -66,6 +71,7 @@ class Searcher {
   void record(const Frame& frame, Estimate estimate, std::uint64_t work);
   [[nodiscard]] std::optional<Estimate> proof_of(const Frame& frame) const;
   void check_budget(std::size_t depth);
+  void leave(std::size_t depth);
 
   Knowledge& knowledge_;
   Options options_;
@@ -73,7 +79,8 @@ class Searcher {
   std::size_t most_bytes_;   // past this, shapes and lists are freed even in the middle of one
   std::deque<Frame> frames_;
   std::vector<Frame> path_;
-  std::vector<Frame> trail_;  // the last search's path, until this one has followed it down
+  std::vector<Step> place_;
+  std::vector<Step> trail_;   // the last place, until this search has followed it down
   bool has_company_ = false;  // another worker is searching the same root
   Progress progress_;
   std::string spelling_;

@@ -10,7 +10,7 @@ namespace sprouts {
 namespace {
 
 constexpr std::size_t kLeastSearcherBytes = std::size_t{2} << 20;
-constexpr std::size_t kSharedGuessBytes = std::size_t{640} << 20;
+constexpr std::size_t kSharedGuessBytes = std::size_t{320} << 20;
 // A couple with less work behind it will be settled before a busy mark reaches anyone.
 constexpr float kLeastMarkedWork = 500;
 
@@ -70,7 +70,7 @@ void Solver::follow_plan() {
 
 void Solver::forget_estimates() {
   knowledge_.visits.keep_only([](const Visit& visit) { return visit.estimate.won(); });
-  for (const auto& searcher : team_) searcher->forget_path();
+  for (const auto& searcher : team_) searcher->forget_place();
 }
 
 Estimate Solver::search(std::string_view position, int heap, double seconds,
@@ -199,9 +199,7 @@ void Solver::add_land(std::string_view land, Nimber nimber, std::uint8_t effort)
 std::vector<Hint> Solver::take_marks(std::uint32_t worker) {
   std::unordered_map<Key, int, KeyHash> inside;
   for (const auto& searcher : team_) {
-    for (const Searcher::Frame& frame : searcher->path()) {
-      ++inside[frame.couple()];
-    }
+    for (const Searcher::Step& step : searcher->place()) ++inside[step.couple];
   }
   std::vector<Hint> marks{Crowd::mark(worker, {}, 0)};
   for (const auto& [couple, threads] : inside) {

@@ -25,19 +25,19 @@ def goes_on(solver, children=30_000):
 
 
 def test_two_workers_in_one_place_part_and_then_prove_different_lands():
-    def shared_facts(marked):
+    def shared_facts(heard):
         pair = [begun(), begun()]
         marks = pair[0].take_marks(0) + pair[1].take_marks(1)
         proved = []
         for solver in pair:
             solver.take_facts()
-            solver.add_hints(marks if marked else b"", trusted=True)
+            solver.add_hints(marks if heard else b"", trusted=True)
             goes_on(solver, 100_000)
             proved.append(set(proved_lands(solver.take_facts()).lands))
         return len(proved[0] & proved[1]) / len(proved[0])
 
-    assert shared_facts(marked=False) == 1
-    assert shared_facts(marked=True) < 0.9
+    assert shared_facts(heard=False) == 1
+    assert shared_facts(heard=True) < 0.9
 
 
 def test_a_mark_counts_the_threads_inside():
@@ -61,13 +61,6 @@ def test_busy_marks_end(ending):
     assert goes_on(ended) == goes_on(idle) != goes_on(kept)
 
 
-def test_a_slice_too_short_to_go_on_keeps_a_thread_in_its_place():
-    solver = begun(60_000, threads=2)
-    before = solver.path()
-    assert len(before) > 3
-    assert goes_on(solver, 2) == before
-
-
 @pytest.mark.parametrize("spots", [11, 12])
 def test_busy_marks_that_never_end_change_no_winner(spots):
     scout, solver = new_solver("standard", MEMORY), new_solver("standard", MEMORY)
@@ -85,14 +78,14 @@ def test_threads_take_in_every_fact_and_find_a_contradiction():
         solver.add_keys(keys, bytes(rows - 1) + b"\1", bytes(rows))
 
 
-def test_a_question_that_is_settled_at_once_keeps_a_thread_in_its_place():
-    solver = begun(60_000, threads=2)
-    before = solver.path()
-    solver.search("!")
-    assert goes_on(solver, 2) == before
+def marked(solver):
+    return {mark.tobytes() for mark in np.frombuffer(solver.take_marks(0), MARK)["couple"][1:]}
 
 
-def test_a_thread_does_not_take_its_place_along_to_another_goal():
+@pytest.mark.parametrize(("position", "stays"), [("0*18", True), ("!", True), ("0*25", False)])
+def test_a_short_search_keeps_threads_in_their_places_unless_it_has_another_root(position, stays):
     solver = begun(60_000, threads=2)
-    solver.search("0*25", children=2)
-    assert solver.path() == [("0*25", 0)]
+    before = marked(solver)
+    assert len(before) > 3
+    solver.search(position, children=2)
+    assert (before <= marked(solver)) == stays

@@ -234,8 +234,8 @@ def test_workers_take_a_goal_each_before_they_search_one_together():
     scheduler = Scheduler(goals, together=True)
     given = []
     for worker in range(12):
-        [task, *_] = scheduler.assign(worker, 1.0).tasks
-        scheduler.receive(worker, Report([Finding(task.key, Estimate(9, 9), 1.0)]))
+        tasks = scheduler.assign(worker, 1.0).tasks
+        scheduler.receive(worker, Report([Finding(t.key, Estimate(9, 9), 1.0) for t in tasks]))
         given.append(scheduler.assign(worker, 1.0).tasks[0])
     assert {task.key for task in given[:2]} == {task.key for task in given[2:]} == set(goals)
     assert not any(task.split for task in given)

@@ -28,7 +28,7 @@ CALL_SECONDS = 1e-3  # For Ray to carry an assignment and its report, at each en
 LATENCY = 1e-3
 
 _CLOCK_READ = 2000  # The kernel reads its clock after this many children, so no search is shorter.
-_THREAD_ROWS = 4096  # The kernel takes in facts with one thread for each so many.
+_THREAD_ROWS = 4096  # The kernel takes in facts and hints with one thread for each so many.
 _HEADER = 600  # About the bytes of a batch of news that do not grow with the start.
 _LEAD = 400  # Children that a thread may get ahead of the others.
 
@@ -64,14 +64,17 @@ class ClockedSolver:
         return listed
 
     def add_keys(self, keys: bytes, nimbers: bytes, efforts: bytes) -> None:
-        rows = len(nimbers) * self._slowdown
-        readers = min(max(rows // _THREAD_ROWS, 1), self.threads)
-        self._seconds += rows * ROW_SECONDS / readers + (readers - 1) * THREAD_SECONDS
+        self._read(len(nimbers))
         self._solver.add_keys(keys, nimbers, efforts)
 
     def add_hints(self, hints: bytes, trusted: bool) -> None:
-        self._seconds += len(hints) // NormalEngine.hint_bytes * ROW_SECONDS * self._slowdown
+        self._read(len(hints) // NormalEngine.hint_bytes)
         self._solver.add_hints(hints, trusted)
+
+    def _read(self, count: int) -> None:
+        rows = count * self._slowdown
+        readers = min(max(rows // _THREAD_ROWS, 1), self.threads)
+        self._seconds += rows * ROW_SECONDS / readers + (readers - 1) * THREAD_SECONDS
 
 
 class SimulatedPool:

@@ -6,6 +6,7 @@
 
 #include "common/columns.hpp"
 #include "common/python_watch.hpp"
+#include "common/threads.hpp"
 #include "common/visits.hpp"
 
 namespace sprouts {
@@ -24,13 +25,28 @@ nb::bytes keys_of(Solver& solver, const std::vector<std::string>& positions) {
   return to_bytes(keys);
 }
 
+// Calls `read(first, end)` for ranges of rows, on as many threads as that repays.
+template <class Read>
+void read_together(std::size_t rows, std::size_t threads, Read read) {
+  constexpr std::size_t kLeastRows = 4096;
+  const std::size_t parts = std::clamp<std::size_t>(rows / kLeastRows, 1, threads);
+  run_together(parts,
+               [&](std::size_t part) { read(rows * part / parts, rows * (part + 1) / parts); });
+}
+
 template <class Solver>
 void add_hints(Solver& solver, const nb::bytes& packed, bool trusted) {
   const Column<Hint> hints(packed);
   const nb::gil_scoped_release released;
+  read_together(hints.size(), solver.threads(), [&](std::size_t row, std::size_t end) {
+    for (; row < end; ++row) {
+      if (row + kAhead < end) solver.knowledge().visits.prefetch(hints[row + kAhead].key);
+      if (hints[row].searcher == 0) solver.add_hint(hints[row], trusted);
+    }
+  });
+  // Busy marks must keep their order.
   for (std::size_t row = 0; row < hints.size(); ++row) {
-    if (row + kAhead < hints.size()) solver.knowledge().visits.prefetch(hints[row + kAhead].key);
-    solver.add_hint(hints[row], trusted);
+    if (hints[row].searcher != 0) solver.add_hint(hints[row], trusted);
   }
 }
 

@@ -32,6 +32,7 @@ class Solver {
   void add_position(std::string_view position, bool lost, std::uint8_t effort);
   std::vector<Hint> take_hints(int least_effort) { return team_.take_hints(least_effort); }
   void add_hint(const Hint& hint, bool trusted);
+  [[nodiscard]] std::size_t threads() const { return team_.size(); }
   [[nodiscard]] Counts counts() const { return team_.counts(knowledge_.visits); }
 
   // The first thread's searcher, trimmed: no Position may be in use.

@@ -42,12 +42,9 @@ void add_keys(Solver& solver, const nb::bytes& key_bytes, const nb::bytes& nimbe
   const Column<Nimber> nimbers(nimber_bytes);
   const Column<Key> keys(key_bytes, nimbers.size());
   const Column<std::uint8_t> efforts(effort_bytes, nimbers.size());
-  constexpr std::size_t kLeastRows = 4096;  // fewer do not repay the start of a thread
-  const std::size_t parts = std::clamp<std::size_t>(keys.size() / kLeastRows, 1, solver.threads());
   const nb::gil_scoped_release released;
-  run_together(parts, [&](std::size_t part) {
-    const std::size_t end = keys.size() * (part + 1) / parts;
-    for (std::size_t row = keys.size() * part / parts; row < end; ++row) {
+  read_together(keys.size(), solver.threads(), [&](std::size_t row, std::size_t end) {
+    for (; row < end; ++row) {
       if (row + kAhead < end) solver.knowledge().nimbers.prefetch(keys[row + kAhead]);
       solver.add_key(keys[row], nimbers[row], efforts[row]);
     }

@@ -9,7 +9,7 @@ constexpr std::size_t kStay = SIZE_MAX;
 constexpr std::uint64_t kChildrenBetweenChecks = 2000;
 // However little memory there is, this many expansions run before the shapes are freed again.
 constexpr std::uint64_t kExpansionsBetweenTrims = 4000;
-constexpr std::size_t kSharedShapeBytes = std::size_t{1} << 30;
+constexpr std::size_t kSharedShapeBytes = std::size_t{512} << 20;
 
 }  // namespace
 
@@ -22,7 +22,11 @@ Searcher::Searcher(bool loops, Knowledge& knowledge, const Guide& guide, std::si
       frames_(1) {}
 
 void Searcher::trim() {
-  if (options_.mover().book().bytes() > shape_bytes_) forget_shapes();
+  // Shared shapes may have filled several times over since this thread last ran.
+  while (options_.mover().book().bytes() > shape_bytes_) {
+    forget_shapes();
+    if (!options_.shares_caches()) break;
+  }
 }
 
 void Searcher::forget_shapes() {

@@ -10,7 +10,7 @@ namespace sprouts {
 namespace {
 
 constexpr std::size_t kLeastSearcherBytes = std::size_t{2} << 20;
-constexpr std::size_t kSharedGuessBytes = std::size_t{320} << 20;
+constexpr std::size_t kSharedGuessBytes = std::size_t{160} << 20;
 // A couple with less work behind it will be settled before a busy mark reaches anyone.
 constexpr float kLeastMarkedWork = 500;
 

@@ -60,7 +60,8 @@ class Table {
     const std::size_t size = segment.size.load(kRelaxed);
     if (segment.count >= load_limit(size) && size < most_buckets_) {
       // A large table grows by only a quarter, so that little of it stands empty.
-      rebuild(segment, std::min(most_buckets_, size < 1024 ? 4 * size : size + size / 4));
+      const bool large = size * segments_.size() >= kLargeBuckets;
+      rebuild(segment, std::min(most_buckets_, large ? size + size / 4 : 4 * size));
     }
     insert(segment, key, value, worth);
     return std::nullopt;
@@ -95,6 +96,7 @@ class Table {
  private:
   static constexpr auto kRelaxed = std::memory_order_relaxed;
   static constexpr std::size_t kFewestBuckets = 32;
+  static constexpr std::size_t kLargeBuckets = 1 << 14;  // in all segments together
   static constexpr int kSlots = 126 / (sizeof(Key) + sizeof(Value) + 1);
 
   // A miss reads only the first of its two cache lines.

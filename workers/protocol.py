@@ -44,9 +44,8 @@ class Split(NamedTuple):
     choice: bool
     parts: Sequence[tuple[Key, Estimate]]
     refuted: int = 0  # Options that are left out of `parts` because they are won.
-    handicaps: Sequence[
-        float
-    ] = ()  # By option: the engine's factor on its `to_lose` when choosing.
+    # By option: the engine's factor on its `to_lose` when choosing.
+    handicaps: Sequence[float] = ()
 
 
 class Work(NamedTuple):

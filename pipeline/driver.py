@@ -170,6 +170,7 @@ class Driver:
             return False
         assignment.share, assignment.least_effort = self._pool.shares, self._relay.least_effort
         assignment.worker, assignment.flush = worker, worker in self._to_flush
+        assignment.children = self.totals.children
         # Workers share their best hints, so only the longest-serving one saves them.
         assignment.save_hints = assignment.flush and worker == next(iter(self._held))
         self._to_flush.discard(worker)

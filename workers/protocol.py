@@ -110,7 +110,10 @@ class Hinting(Protocol):
 
 @runtime_checkable
 class Marking(Protocol):
-    """A `Hinting` engine that avoids the positions where other workers are."""
+    """A `Hinting` engine that searches a target together with other workers."""
+
+    def keep_pace(self, children: int) -> None:
+        """Hear how much all of them have searched, so as to make fresh starts when they do."""
 
     def take_marks(self, worker: int) -> bytes:
         """Hints that say where it is now. Call it once for each assignment."""
@@ -147,6 +150,7 @@ class Assignment:
     flush: bool = False
     save_hints: bool = False
     worker: int = 0  # The number of the worker that gets it.
+    children: int = 0  # That all workers have reported so far.
 
 
 class Finding(NamedTuple):

@@ -162,6 +162,8 @@ class Worker:
 
     def _learn(self, assignment: Assignment, news: Iterable[bytes], first: bool) -> None:
         with self._timed(_RELAY):
+            if self._marking:
+                self._marking.keep_pace(assignment.children)
             for bundle in news:
                 facts, hints = unpack(bundle)
                 if facts is not None:

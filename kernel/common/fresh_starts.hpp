@@ -10,16 +10,16 @@ class FreshStarts {
  public:
   // Whether to make one now, after `work` children in all. If so, it counts as made.
   bool take(std::uint64_t work) {
-    if (work < next_) return false;
-    next_ = work + work / 2;
-    return true;
+    const int before = count_;
+    for (; static_cast<double>(work) >= next_; next_ *= 1.5) ++count_;
+    return count_ != before;
   }
-  [[nodiscard]] bool any() const { return next_ != kFirst; }
+  // Depends on the work alone, so solvers that are told the same work agree on it.
+  [[nodiscard]] int count() const { return count_; }
 
  private:
-  static constexpr std::uint64_t kFirst = 30'000'000;
-
-  std::uint64_t next_ = kFirst;
+  double next_ = 30e6;
+  int count_ = 0;
 };
 
 }  // namespace sprouts

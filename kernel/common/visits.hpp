@@ -23,7 +23,8 @@ inline std::uint8_t effort_of(double work) {
 struct Hint {
   Key key;
   Visit visit;
-  std::uint32_t searcher = 0;  // unless 0, a busy mark: that worker is now inside the position
+  std::uint32_t searcher : 24 = 0;  // unless 0, a busy mark: that worker is now inside the position
+  std::uint32_t era : 8 = 0;        // changes whenever the sender forgets its estimates
 };
 static_assert(sizeof(Hint) == 32);
 

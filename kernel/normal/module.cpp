@@ -182,6 +182,7 @@ void bind_solver(nb::module_& module) {
           },
           "guide"_a, "facts"_a)
       .def("forget_estimates", &Solver::forget_estimates)
+      .def("keep_pace", &Solver::keep_pace, "children"_a, PolledUnlocked())
       .def("search", &Solver::search, "position"_a, "heap"_a = 0, "seconds"_a = double{kNever},
            "children"_a = UINT64_MAX, PolledUnlocked())
       .def("estimate", &Solver::estimate, "position"_a, "heap"_a = 0, Polled())

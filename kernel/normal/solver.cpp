@@ -37,7 +37,7 @@ Solver::Solver(bool loops, std::size_t memory, int threads, std::uint64_t seed,
 }
 
 void Solver::use_guide(std::string_view guide) {
-  change_guide(Guide(guide, fresh_starts_.any() ? kWary : first_temper(loops_, guide)));
+  change_guide(Guide(guide, fresh_starts_.count() > 0 ? kWary : first_temper(loops_, guide)));
 }
 
 void Solver::plan_guide(std::string_view guide, std::size_t facts) {
@@ -65,7 +65,18 @@ void Solver::change_guide(Guide guide) {
 void Solver::follow_plan() {
   if (!planned_guide_ || counts().held < planned_facts_) return;
   change_guide(std::move(*planned_guide_));
+  plan_followed_ = true;
   forget_estimates();  // They rest on the first guide's guesses.
+}
+
+void Solver::keep_pace(std::uint64_t children) {
+  follow_plan();
+  if (!fresh_starts_.take(children)) return;
+  if (&guide_.temper() != &kWary) {
+    guide_.turn_wary();
+    for (const auto& searcher : team_) searcher->forget_guesses();
+  }
+  forget_estimates();
 }
 
 void Solver::forget_estimates() {
@@ -77,14 +88,7 @@ Estimate Solver::search(std::string_view position, int heap, double seconds,
                         std::uint64_t children) {
   require_heap(heap);
   const std::vector<Regions> lands = parse(position);
-  follow_plan();
-  if (fresh_starts_.take(counts().children)) {
-    if (&guide_.temper() != &kWary) {
-      guide_.turn_wary();
-      for (const auto& searcher : team_) searcher->forget_guesses();
-    }
-    forget_estimates();
-  }
+  keep_pace(counts().children);
   const std::string goal = std::string(position) + ' ' + std::to_string(heap);
   return team_.search(goal, seconds, children, [&](Searcher& searcher, const Budget& budget) {
     return searcher.search(lands, heap, budget);
@@ -196,6 +200,12 @@ void Solver::add_land(std::string_view land, Nimber nimber, std::uint8_t effort)
   if (const auto found = key(land)) add_key(*found, nimber, effort);
 }
 
+std::vector<Hint> Solver::take_hints(int least_effort) {
+  std::vector<Hint> hints = team_.take_hints(least_effort);
+  for (Hint& hint : hints) hint.era = era();
+  return hints;
+}
+
 std::vector<Hint> Solver::take_marks(std::uint32_t worker) {
   std::unordered_map<Key, int, KeyHash> inside;
   for (const auto& searcher : team_) {
@@ -213,6 +223,8 @@ std::vector<Hint> Solver::take_marks(std::uint32_t worker) {
 
 void Solver::add_hint(const Hint& hint, bool trusted) {
   if (hint.searcher != 0) return knowledge_.crowd.heed(hint);
+  // Otherwise workers would keep reminding each other of what each has just forgotten.
+  if (trusted && hint.era != era() && !hint.visit.estimate.proved()) return;
   const Visit visit = trusted ? hint.visit : as_guess(hint.visit);
   knowledge_.visits.store(hint.key, visit, effort_of(visit.work), [&](const Visit& old) {
     return !old.estimate.won() && (visit.estimate.won() || visit.work > old.work);

@@ -18,6 +18,7 @@ class Solver {
   void use_guide(std::string_view guide);
   void plan_guide(std::string_view guide, std::size_t facts);
   void forget_estimates();
+  void keep_pace(std::uint64_t children);
   Estimate search(std::string_view position, int heap, double seconds, std::uint64_t children);
   void stop() { team_.stop(); }
   void take_turns(std::uint64_t lead, Solver* beside);
@@ -36,7 +37,7 @@ class Solver {
   std::optional<Key> key(std::string_view land);
   void add_key(Key land, Nimber nimber, std::uint8_t effort);
   void add_land(std::string_view land, Nimber nimber, std::uint8_t effort);
-  std::vector<Hint> take_hints(int least_effort) { return team_.take_hints(least_effort); }
+  std::vector<Hint> take_hints(int least_effort);
   std::vector<Hint> take_marks(std::uint32_t worker);
   void add_hint(const Hint& hint, bool trusted);
   void advise(std::string_view position, int heap, Visit visit);
@@ -47,6 +48,7 @@ class Solver {
  private:
   void change_guide(Guide guide);
   void follow_plan();
+  [[nodiscard]] std::uint8_t era() const { return 2 * fresh_starts_.count() + plan_followed_; }
   Options& lister();
   std::vector<Land> adopt(std::string_view position);
   const Option& rate(std::span<const Land> lands, int heap);
@@ -57,6 +59,7 @@ class Solver {
   Guide guide_;
   std::optional<Guide> planned_guide_;
   std::size_t planned_facts_ = 0;
+  bool plan_followed_ = false;
   Knowledge knowledge_;
   Team<Searcher> team_;
   FreshStarts fresh_starts_;

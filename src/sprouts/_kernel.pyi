@@ -149,6 +149,12 @@ class Solver:
         """
     def forget_estimates(self) -> None:
         """Keep only what is proved. `search` does this by itself, ever more rarely."""
+    def keep_pace(self, children: int) -> None:
+        """Forget estimates as if this solver alone had generated so many children.
+
+        Solvers that search together must be told the same number: each ignores the trusted
+        estimates of one that has forgotten more often, or less.
+        """
     def search(
         self, position: str, heap: int = 0, seconds: float = ..., children: int = ...
     ) -> Estimate:

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from sprouts.games.solver import new_solver
+from sprouts.games.solver import long_run_guide, new_solver
 from sprouts.proof.facts import proved_lands
 
 MEMORY = 32 << 20
@@ -76,6 +76,39 @@ def test_threads_take_in_every_fact_and_find_a_contradiction():
     assert solver.counts().held == rows
     with pytest.raises(RuntimeError, match="nimbers 0 and 1"):
         solver.add_keys(keys, bytes(rows - 1) + b"\1", bytes(rows))
+
+
+def opinions(solver):
+    """Hints that 20 spots is open and that 9 is won."""
+    solver.take_hints(0)
+    solver.search("0*9")
+    solver.search("0*20", children=20_000)
+    return solver.take_hints(0)
+
+
+@pytest.mark.parametrize("cause", ["work", "guide"])
+@pytest.mark.parametrize("forgetful", [(), (0,), (1,), (0, 1)])
+def test_estimates_pass_only_between_workers_that_forgot_alike(cause, forgetful):
+    sender, hearer = pair = [new_solver("standard", MEMORY) for _ in range(2)]
+    for solver in (pair[index] for index in forgetful):
+        if cause == "guide":
+            solver.plan_guide(long_run_guide("standard"), 0)
+        solver.keep_pace(10**9 if cause == "work" else 0)
+    prior = hearer.estimate("0*20").to_lose
+    hearer.add_hints(opinions(sender), trusted=True)
+    assert (hearer.estimate("0*20").to_lose == prior) == (len(forgetful) == 1)
+    assert hearer.estimate("0*9").to_win == 0
+
+
+def test_a_late_worker_catches_up_with_the_others_and_reads_saved_hints():
+    early, late, resumed = (new_solver("standard", MEMORY) for _ in range(3))
+    for millions in range(0, 1001, 7):
+        early.keep_pace(millions * 10**6)
+    late.keep_pace(10**9)
+    resumed.keep_pace(10**8)
+    late.add_hints(opinions(early), trusted=True)
+    resumed.add_hints(early.best_hints(100), trusted=False)
+    assert len({solver.estimate("0*20").to_lose for solver in (early, late, resumed)}) == 1
 
 
 def marked(solver):

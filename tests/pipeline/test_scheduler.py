@@ -93,6 +93,19 @@ def test_one_hard_position_keeps_every_worker_busy(workers, together):
     assert pool.most_busy == workers
 
 
+def test_all_workers_forget_their_estimates_when_the_whole_run_has_done_enough():
+    pool = RoughPool(3, seed=0)
+    solvers = [worker._engine._solver for worker in pool.workers.values()]
+    for solver in solvers:
+        solver.advise("0*50", 0, 1e30, 1, 1e6)
+    driver = drive(Scheduler([("0*30", WINNER)], together=True), pool, steps=30)
+    advised = min(solver.estimate("0*50").to_lose for solver in solvers)
+    driver.totals.children += 10**8
+    for _ in range(30):
+        driver.step()
+    assert max(solver.estimate("0*50").to_lose for solver in solvers) < advised / 1000
+
+
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("together", [False, True])
 def test_deaths_lost_news_and_a_tiny_tree_change_no_answer(seed, together):

@@ -191,6 +191,9 @@ class NormalEngine:
     def take_hints(self, least_effort: int) -> bytes:
         return self._solver.take_hints(least_effort + _HINT_EFFORT)
 
+    def keep_pace(self, children: int) -> None:
+        self._solver.keep_pace(children)
+
     def take_marks(self, worker: int) -> bytes:
         return self._solver.take_marks(worker)
 

@@ -117,6 +117,7 @@ void bind_solver(nb::module_& module) {
           "seed"_a, "guide"_a = nb::bytes(""))
       .def("estimate", &Solver::estimate, "position"_a, PolledUnlocked())
       .def("options", &Solver::options, "position"_a, PolledUnlocked())
+      .def("path", &Solver::path, Polled())
       .def("wins", wins, "lands"_a, "largest"_a, PolledUnlocked())
       .def("add_keys", add_keys, "keys"_a, "efforts"_a, "lost"_a = true)
       .def("add_positions", add_positions, "positions"_a, "lost"_a, "efforts"_a);

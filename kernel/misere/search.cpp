@@ -42,6 +42,7 @@ Searcher::Searcher(bool loops, int small, const Grove* grove, Knowledge& knowled
 void Searcher::forget() {
   atlas_->forget(atlas_bytes_ / 4 * 3);
   guide_.forget();
+  path_.clear();
   shelf_.clear();
   listed_ = std::vector<Turn>();
   seen_ = {};
@@ -68,6 +69,7 @@ Estimate Searcher::estimate(const Position& position) {
 
 Estimate Searcher::search(std::string_view position, const Budget& budget, bool again) {
   progress_.slice.begin(budget, children_);
+  path_.clear();
   Estimate found = kUnrated;
   progress_.slice.run(
       most_bytes_, [this] { return held(); },
@@ -92,6 +94,7 @@ bool Searcher::search_from_root(std::string_view position, bool again, Estimate&
   if (found.proved() || progress_.slice.over()) return true;
   begin_turn();
   const Estimate reached = visit(0, {kNever, kNever});
+  if (reached.proved()) path_.clear();
   if (reached.proved() || pricing_ == &kWary) found = reached;
   return found.proved() || progress_.slice.over();
 }
@@ -121,6 +124,9 @@ std::optional<Estimate> Searcher::proof_of(Key key) const {
 void Searcher::check_budget(std::size_t depth) {
   progress_.slice.check(children_);
   const bool full = atlas_->bytes() > atlas_bytes_ && progress_.expansions >= next_trim_;
+  if (progress_.slice.over() && path_.empty()) {
+    for (std::size_t above = 0; above <= depth; ++above) path_.push_back(frames_[above].position);
+  }
   if (progress_.slice.over() || full || children_ >= turn_ends_) leave_from_ = 0;
   if (!knowledge_.crowd.threaded()) return;
   // Another thread may have settled a position on this one's path.

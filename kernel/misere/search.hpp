@@ -56,6 +56,8 @@ class Searcher {
   Atlas& atlas() { return *atlas_; }
   Guide& guide() { return guide_; }
   Progress& progress() { return progress_; }
+  // The positions that the last search was inside when its budget ended, from the top down.
+  [[nodiscard]] std::span<const Position> path() const { return path_; }
   // Limits the memory of a call that lists moves outside a search.
   [[nodiscard]] Watch watch() const { return atlas_->watch(most_bytes_); }
   [[nodiscard]] std::uint64_t children() const { return children_; }
@@ -107,6 +109,7 @@ class Searcher {
   std::size_t atlas_bytes_;  // past this, the atlas is freed between two expansions
   std::size_t most_bytes_;   // past this, it is freed even in the middle of one
   std::deque<Frame> frames_;
+  std::vector<Position> path_;
   Progress progress_;
   const Pricing* pricing_ = &kWary;
   std::uint64_t turn_ends_ = 0;  // in children

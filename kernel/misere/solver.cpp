@@ -66,6 +66,15 @@ std::vector<std::pair<std::string, Estimate>> Solver::options(std::string_view p
   return found;
 }
 
+std::vector<std::string> Solver::path() {
+  std::vector<std::string> positions;
+  Searcher& searcher = team_.first();
+  for (const Position& each : searcher.path()) {
+    positions.push_back(searcher.atlas().spell(each).first);
+  }
+  return positions;
+}
+
 std::optional<bool> Solver::wins(std::string_view land, int largest) {
   Atlas& atlas = lister().atlas();
   const std::vector<Land> lands = atlas.mover().adopt(land);

@@ -23,6 +23,7 @@ class Solver {
 
   Estimate estimate(std::string_view position);
   std::vector<std::pair<std::string, Estimate>> options(std::string_view position);
+  std::vector<std::string> path();
   // Solves a land outright, keeping no facts. Nothing if it is larger than `largest`.
   std::optional<bool> wins(std::string_view land, int largest);
 

@@ -46,6 +46,8 @@ class Solver:
         """What the table or the guide says, with no search."""
     def options(self, position: str) -> list[tuple[str, Estimate]]:
         """The options that decide the position. Each equals a child, but may not be one."""
+    def path(self) -> list[str]:
+        """Where the last search stopped, from the top down, spelled as in `options`."""
     def wins(self, lands: Sequence[str], largest: int) -> list[bool | None]:
         """Whether the first player wins each land of size up to `largest`. It keeps no facts."""
     def restart(self, seed: int, guide: bytes = b"") -> None:

@@ -169,6 +169,24 @@ def test_a_profile_sets_facts_against_rows_and_each_couple_under_its_asker():
     assert json.loads(json.dumps(report.record(case)))["trials"][0]["profile"]["couples"][1]["path"]
 
 
+def test_a_misere_profile_follows_whole_positions():
+    (case,) = sprouts.bench([13], seeds=1, profile=True, misere=True)
+    (trial,) = case.trials
+    assert (case.label, case.winner) == ("misere 13", "second")
+    assert 0 < trial.profile.rows < trial.facts
+    top, *below = trial.profile.couples
+    assert (top.land, top.share, top.lost, top.nimber) == ("0*13", 1, True, None)
+    replies = [couple for couple in below if len(couple.path) == 1]
+    assert replies and {couple.lost for couple in replies} == {False}
+    assert {couple.land for couple in replies} <= set(_kernel.children("0*13", True))
+    assert list(report.profile_lines(case, trial, trial.profile))[2] == "100.0%  lost row  0*13"
+
+
+def test_misere_is_not_mixed_with_a_suite_of_normal_play():
+    with pytest.raises(sprouts.InputError, match="--misere is for named targets"):
+        sprouts.bench(suite="tuning", misere=True)
+
+
 def test_a_couple_gathers_its_cost_from_every_path_and_stands_under_its_chief_asker():
     top, left, right, shared, rare = (("top", 0), ("l", 0), ("r", 1), ("s", 0), ("x", 0))
     tally = Tally()

@@ -99,6 +99,7 @@ def bench(
     guide: FileName | None = None,
     against: FileName | None = None,
     no_loops: bool | None = None,
+    misere: bool | None = None,
     spots_solver: FileName | None = None,
     time_limit: float | str | None = None,
     memory: int | str | None = None,
@@ -109,20 +110,22 @@ def bench(
     without targets), `tuning`, `held-out`, `large` or `misere`. `held_out` adds the held-out half,
     and `no_loops`, if given, keeps only that rule set's cases of these. `guide` is a file of
     weights, and `against` an earlier output of `sprouts bench --json`. `time_limit` is for each
-    run, ours or SPOTS's.
+    run, ours or SPOTS's. `misere` is for the `targets`, and without any takes that suite.
     """
     settings = load_settings(None, no_loops=no_loops, time_limit=time_limit, memory=memory)
     only = settings.rules if settings.no_loops or no_loops is not None else None
-    loads = named_workloads(targets, settings.rules, ladder)
+    loads = named_workloads(targets, settings.rules, ladder, bool(misere))
+    if misere and (held_out or suite not in (None, "misere")):
+        raise InputError("--misere is for named targets or the misere suite. Leave the others out.")
+    if misere and not loads:
+        suite = "misere"
     if suite == "small" or (suite is None and not loads):
         loads += suite_workloads("small", only)
     # SPOTS would need days for the large suite, so it runs only on the starts listed above.
-    shared = {load for load in loads if load.spots}
+    shared = {load for load in loads if load.spots and not load.misere}
     loads += suite_workloads(suite, only) if suite is not None else []
     loads += suite_workloads("held-out", only) if held_out else []
 
-    if profile and suite == "misere":
-        raise InputError("--profile is for normal play. Leave it out for the misere suite.")
     if seeds < 1:
         raise InputError("--seeds must be at least 1.")
     if spots_solver and settings.no_loops:

@@ -5,7 +5,7 @@ Loaded only after the trial, so that its imports do not count in the trial's pea
 
 from collections.abc import Callable, Iterable, Sequence
 
-from sprouts import _kernel
+from sprouts import _kernel, _misere
 from sprouts.configs.settings import Settings
 from sprouts.errors import SproutsError
 from sprouts.games.solver import shipped_guide
@@ -35,6 +35,17 @@ def rows(
     except RuntimeError as error:
         raise SproutsError(f"cannot choose the rows: {error}. Leave out --profile.") from None
     return {row.land for row in chosen}
+
+
+def misere_rows(solver: _misere.Solver, claims: Sequence[tuple[str, bool]]) -> set[str]:
+    """The same for misère play, where a row is a whole position."""
+    first, *others = ((position, not won) for position, won in claims)
+    prover = _misere.Prover(solver, *first)
+    for claim in others:
+        prover.add(*claim)
+    while not prover.advance(1):
+        pass
+    return set(prover.rows())
 
 
 def choose(

@@ -6,9 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sprouts import _kernel, benchmark
+from sprouts import _kernel, _misere, benchmark
 
-Couple = tuple[str, int]  # A canonical land and a heap.
+Couple = tuple[str, int]  # A canonical land and a heap; in misère play, a whole position and 0.
+Solver = _kernel.Solver | _misere.Solver
 Claim = tuple[str, bool]  # A position, and whether the first player wins it.
 
 # The search is paused for a sample after each slice of so many children. It then starts again from
@@ -31,9 +32,11 @@ class CostlyCouple:
     path: tuple[Couple, ...]
     """The couples above it, from the top. Each is the parent that spent most on the next."""
     nimber: int | None
-    """Of the land, if the trial found it."""
+    """Of the land, if the trial found it. Misère play has none."""
     in_certificate: bool | None
     """Whether the land is a row; None without a certificate."""
+    lost: bool | None = None
+    """None if that is not known. In normal play it is read from `nimber` alone."""
 
 
 @dataclass(frozen=True)
@@ -90,9 +93,9 @@ class Profiler:
         """Children until the next sample."""
         return min(max(self._children // _SLICE_GROWTH, _LEAST_SLICE), _MOST_SLICE)
 
-    def sample(self, solver: _kernel.Solver, target: str, facts: _kernel.Facts) -> None:
+    def sample(self, solver: Solver, target: str, facts: _kernel.Facts) -> None:
         """Charge the whole slice to the couples that the search was inside when it ended."""
-        path = solver.path()
+        path = [(step, 0) if isinstance(step, str) else step for step in solver.path()]
         if not path and target != "!" and "+" not in target:  # A finished search has no path.
             path = [(target, 0)]
         children = solver.counts().children
@@ -101,28 +104,27 @@ class Profiler:
         self._samples += 1
         self._facts.append(facts)
 
-    def finish(
-        self, solver: _kernel.Solver, rules: str, memory: int, claims: Sequence[Claim]
-    ) -> Profile:
+    def finish(self, solver: Solver, rules: str, memory: int, claims: Sequence[Claim]) -> Profile:
         """Without `claims` there is no certificate."""
-        rows = (
-            benchmark.certificate.rows(solver, self._facts, rules, memory, claims)
-            if claims
-            else None
-        )
-        total = max(self._children, 1)
-        couples = tuple(
-            CostlyCouple(
-                land,
-                heap,
-                children / total,
-                path,
-                solver.nimber(land),
-                None if rows is None else land in rows,
-            )
-            for (land, heap), children, path in self._tally.costliest(
-                _MOST_COUPLES, _LEAST_SHARE * total
-            )
-        )
-        per_row = solver.counts().proved / len(rows) if rows else None
-        return Profile(None if rows is None else len(rows), per_row, self._samples, couples)
+        total, facts = max(self._children, 1), solver.counts().proved
+        rows = None
+        if claims and isinstance(solver, _misere.Solver):
+            rows = benchmark.certificate.misere_rows(solver, claims)
+        elif claims and isinstance(solver, _kernel.Solver):
+            rows = benchmark.certificate.rows(solver, self._facts, rules, memory, claims)
+        couples = []
+        for couple, children, path in self._tally.costliest(_MOST_COUPLES, _LEAST_SHARE * total):
+            nimber, lost = _outcome(solver, *couple)
+            is_row = None if rows is None else couple[0] in rows
+            couples.append(CostlyCouple(*couple, children / total, path, nimber, is_row, lost))
+        count = None if rows is None else len(rows)
+        return Profile(count, facts / count if count else None, self._samples, tuple(couples))
+
+
+def _outcome(solver: Solver, land: str, heap: int) -> tuple[int | None, bool | None]:
+    """The land's nimber, and whether the couple is lost."""
+    if isinstance(solver, _misere.Solver):
+        found = solver.estimate(land)
+        return None, None if found.to_lose and found.to_win else not found.to_lose
+    nimber = solver.nimber(land)
+    return nimber, None if nimber is None else nimber == heap

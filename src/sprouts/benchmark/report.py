@@ -112,11 +112,12 @@ def profile_lines(case: Case, trial: Trial, profile: Profile) -> Iterator[str]:
         yield f"Shares of {trial.children:,} children, from {counted(profile.samples, 'sample')}:"
     for couple in profile.couples:
         indent = "  " * len(couple.path)
-        yield f"{couple.share:6.1%}  {_fate(couple):9} {indent}{couple.land} + *{couple.heap}"
+        heap = "" if case.misere else f" + *{couple.heap}"
+        yield f"{couple.share:6.1%}  {_fate(couple):9} {indent}{couple.land}{heap}"
 
 
 def _fate(couple: CostlyCouple) -> str:
-    if couple.nimber is None:
+    if couple.lost is None:
         return "-"
-    outcome = "lost" if couple.nimber == couple.heap else "won"
+    outcome = "lost" if couple.lost else "won"
     return f"{outcome:4} row" if couple.in_certificate else outcome

@@ -107,7 +107,7 @@ def _measure(load: Workload, seed: int, setup: Setup) -> Trial:
         while not winner and seconds <= setup.limit:
             found = solver.search(position, children=profiler.slice if profiler else _SLICE)
             facts = solver.take_facts()
-            if profiler and isinstance(solver, Solver):
+            if profiler:
                 profiler.sample(solver, position, facts)
             seconds = time.process_time() - began
             winner = "first" if not found.to_win else "second" if not found.to_lose else None
@@ -117,7 +117,7 @@ def _measure(load: Workload, seed: int, setup: Setup) -> Trial:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     peak *= 1 if sys.platform == "darwin" else 1024
     profile = None
-    if profiler and isinstance(solver, Solver):
+    if profiler:
         claims = [(rung.position, rung.winner == "first") for rung in rungs] if winner else []
         profile = profiler.finish(solver, load.rules, setup.memory, claims)
     work = counts.expansions, counts.children, counts.proved

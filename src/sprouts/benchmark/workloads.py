@@ -37,13 +37,15 @@ class Workload(NamedTuple):
         return "tuning" if self.targets in TUNING[self.rules] else None
 
 
-def named_workloads(targets: Iterable[int | str], rules: str, ladder: bool) -> list[Workload]:
+def named_workloads(
+    targets: Iterable[int | str], rules: str, ladder: bool, misere: bool = False
+) -> list[Workload]:
     positions = tuple(dict.fromkeys(target.position for target in parse_targets(targets)))
     if not ladder:
-        return [Workload(rules, (position,)) for position in positions]
+        return [Workload(rules, (position,), misere) for position in positions]
     if not positions:
         raise InputError("--ladder needs targets, as in `sprouts bench --ladder 11 17 23`.")
-    return [Workload(rules, positions)]
+    return [Workload(rules, positions, misere)]
 
 
 def suite_workloads(suite: str, rules: str | None) -> list[Workload]:

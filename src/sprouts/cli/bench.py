@@ -19,7 +19,7 @@ def register(app: typer.Typer) -> None:
     app.command()(bench)
 
 
-@options.shared("no_loops", "time_limit", "memory", time_limit="CPU time for each run.")
+@options.shared("no_loops", "misere", "time_limit", "memory", time_limit="CPU time for each run.")
 def bench(
     targets: Annotated[
         list[str] | None,

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 _CGROUPS, _MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
-MOST_THREADS = 64  # In one worker, unless the user asks for more: a socket of a large node.
+MOST_THREADS = 32  # In one worker, unless the user asks for more. SPOTS runs as many.
 
 
 def cores() -> int:

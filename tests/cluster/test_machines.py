@@ -67,8 +67,8 @@ def test_groups_use_every_core_evenly():
     for cores in range(1, 400):
         groups = machine.group_cores(cores)
         assert sum(groups) == cores and max(groups) - min(groups) <= 1
-        assert 1 <= min(groups) <= max(groups) <= 64
-    assert [machine.group_cores(n) for n in (0, 2, 8, 192)] == [[], [1, 1], [4, 4], [64] * 3]
+        assert 1 <= min(groups) <= max(groups) <= 32
+    assert [machine.group_cores(n) for n in (0, 2, 8, 128)] == [[], [1, 1], [4, 4], [32] * 4]
 
 
 def test_each_node_is_grouped_by_itself_unless_threads_are_given():
@@ -76,7 +76,7 @@ def test_each_node_is_grouped_by_itself_unless_threads_are_given():
     from sprouts.pipeline.cluster.placement import Place, filling
 
     nodes = {name: Node("", cores, 0) for name, cores in {"head": 0, "a": 5, "b": 96}.items()}
-    assert filling(nodes, None) == {Place(2, "a", 2): 1, Place(3, "a", 2): 1, Place(48, "b", 2): 2}
+    assert filling(nodes, None) == {Place(2, "a", 2): 1, Place(3, "a", 2): 1, Place(32, "b", 3): 3}
     assert filling(nodes, 4) == Counter({Place(4): 1 + 24})
 
 

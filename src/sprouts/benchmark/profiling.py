@@ -85,6 +85,7 @@ class Profiler:
     def __init__(self) -> None:
         self._tally = Tally()
         self._facts: list[_kernel.Facts] = []
+        self._spellings: dict[bytes, str] = {}
         self._children = 0
         self._samples = 0
 
@@ -95,7 +96,10 @@ class Profiler:
 
     def sample(self, solver: Solver, target: str, facts: _kernel.Facts) -> None:
         """Charge the whole slice to the couples that the search was inside when it ended."""
-        path = [(step, 0) if isinstance(step, str) else step for step in solver.path()]
+        if isinstance(solver, _misere.Solver):
+            path = [(self._first_spelling(solver, step), 0) for step in solver.path()]
+        else:
+            path = solver.path()
         if not path and target != "!" and "+" not in target:  # A finished search has no path.
             path = [(target, 0)]
         children = solver.counts().children
@@ -109,7 +113,8 @@ class Profiler:
         total, facts = max(self._children, 1), solver.counts().proved
         rows = None
         if claims and isinstance(solver, _misere.Solver):
-            rows = benchmark.certificate.misere_rows(solver, claims)
+            chosen = benchmark.certificate.misere_rows(solver, claims)
+            rows = {self._first_spelling(solver, row) for row in chosen}
         elif claims and isinstance(solver, _kernel.Solver):
             rows = benchmark.certificate.rows(solver, self._facts, rules, memory, claims)
         couples = []
@@ -119,6 +124,11 @@ class Profiler:
             couples.append(CostlyCouple(*couple, children / total, path, nimber, is_row, lost))
         count = None if rows is None else len(rows)
         return Profile(count, facts / count if count else None, self._samples, tuple(couples))
+
+    def _first_spelling(self, solver: _misere.Solver, position: str) -> str:
+        """A tree is spelled anew when a smaller land turns up, but the position keeps its key."""
+        key = solver.keys([position])
+        return self._spellings.setdefault(key, position) if any(key) else position
 
 
 def _outcome(solver: Solver, land: str, heap: int) -> tuple[int | None, bool | None]:

@@ -23,8 +23,7 @@ def shipped_guide(rules: str, misere: bool = False) -> bytes:
 
 def long_run_guide(rules: str) -> bytes:
     """The shipped weights for a normal-play search that has `LONG_RUN` facts to build on."""
-    own = files("sprouts.games") / f"guide-{rules}-long.bin"
-    return own.read_bytes() if own.is_file() else shipped_guide(rules)
+    return (files("sprouts.games") / f"guide-{rules}-long.bin").read_bytes()
 
 
 def new_solver(
@@ -39,10 +38,8 @@ def new_solver(
     variant = Variant.named(rules) if isinstance(rules, str) else rules
     if guide is not None or not guided:
         return _kernel.Solver(variant.loops, memory, threads, seed, guide or b"")
-    first, later = shipped_guide(variant.rules), long_run_guide(variant.rules)
-    solver = _kernel.Solver(variant.loops, memory, threads, seed, first)
-    if later != first:
-        solver.plan_guide(later, LONG_RUN)
+    solver = _kernel.Solver(variant.loops, memory, threads, seed, shipped_guide(variant.rules))
+    solver.plan_guide(long_run_guide(variant.rules), LONG_RUN)
     return solver
 
 

@@ -8,12 +8,14 @@
 import argparse
 import itertools
 import sys
+from contextlib import closing
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
 import pyarrow as pa
-from simulated_pool import CHILD_SECONDS, ClockedSolver, SimulatedPool
+from clocked_solver import CHILD_SECONDS
+from simulated_pool import SimulatedPool
 
 from sprouts import _kernel
 from sprouts.games.notation import parse_targets
@@ -38,7 +40,7 @@ class Figures(NamedTuple):
     seconds: float  # Divided by the slowdown.
     children: float
     facts: float  # One that several workers prove counts several times.
-    busy: float  # Share of the workers' time spent searching.
+    busy: float  # Share of the cores' time spent searching.
     driver: float  # Share of the time that the driver was at work.
 
 
@@ -68,24 +70,23 @@ class Case(NamedTuple):
 
     def simulate(self, crew: Crew, slowdown: float) -> Figures:
         kernels = [self.solver(crew) for _ in range(crew.workers)]
-        solvers = [ClockedSolver(kernel, crew.threads, slowdown, kernels[0]) for kernel in kernels]
-        pool = SimulatedPool(NormalPlay(Variant.named(self.rules), 0), solvers, slowdown)
+        pool = SimulatedPool(
+            NormalPlay(Variant.named(self.rules), 0), kernels, crew.threads, slowdown
+        )
         scheduler = Scheduler([(position, WINNER) for position in self.positions], together=True)
         relay = Relay(pool.publish, 64_000_000, 60, FACTS_PER_SECOND / slowdown)
         driver = Driver(scheduler, relay, pool)
         shown = 0
-        while not scheduler.done:
-            driver.step()
-            if (children := driver.totals.children) >= shown + _SHOWN:
-                shown, held = children, solvers[0].counts().held
-                progress = (
-                    f"{pool.now():.2f} s, {children / 1e6:.0f}M children, {held:,} facts held"
-                )
-                print(progress, file=sys.stderr)
-        seconds, totals = pool.now(), driver.totals
-        busy = totals.times["search"] / (crew.workers * seconds)
-        load = pool.driver_seconds / seconds
-        return Figures(seconds / slowdown, totals.children, totals.facts, busy, load)
+        with closing(pool):
+            while not scheduler.done:
+                driver.step()
+                if driver.totals.children >= shown + _SHOWN:
+                    shown = driver.totals.children
+                    print(f"{pool.now():.2f} s, {shown / 1e6:.0f}M children", file=sys.stderr)
+        seconds, totals = pool.now() / slowdown, driver.totals
+        busy = totals.children * CHILD_SECONDS / (crew.workers * crew.threads * seconds)
+        load = pool.driver_seconds / pool.now()
+        return Figures(seconds, totals.children, totals.facts, busy, load)
 
 
 def crew(text: str) -> Crew:

@@ -1,96 +1,55 @@
-"""Real workers and kernels on a simulated clock, for `simulate.py`.
+"""Real workers on a simulated clock, for `simulate.py`. The driver is charged its processor time.
 
-Assignments run in turn in this process. A worker's clock counts the children that it generates,
-so it does not depend on the load of this machine. The driver is charged its real processor time.
+Each real core is a *lane*, on which some of the workers run their assignments one after another.
 """
 
 import heapq
 import itertools
-import math
+import os
 import pickle
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
+
+from clocked_solver import ClockedSolver
 
 from sprouts.pipeline.driver import Event, Joined, Reported
 from sprouts.workers.engines.normal import NormalEngine, NormalPlay
 from sprouts.workers.protocol import Assignment
 from sprouts.workers.worker import Worker
 
-# These grow with the size of the start, so `slowdown` stretches them.
-CHILD_SECONDS = 1 / 600_000
-ROW_SECONDS = 1e-7  # To take in a relayed fact or hint, while no thread searches.
-BYTE_SECONDS = 1e-9  # For the driver to receive or send a byte of news.
-# These do not.
-LISTED_SECONDS = 2e-5  # To spell one option of a split.
-THREAD_SECONDS = 3e-5  # To start one thread of a search.
+BYTE_SECONDS = 1e-9  # For the driver to receive or send a byte of news. `slowdown` stretches it.
 CALL_SECONDS = 1e-3  # For Ray to carry an assignment and its report, at each end.
 LATENCY = 1e-3
 
-_CLOCK_READ = 2000  # The kernel reads its clock after this many children, so no search is shorter.
-_THREAD_ROWS = 4096  # The kernel takes in facts and hints with one thread for each so many.
 _HEADER = 600  # About the bytes of a batch of news that do not grow with the start.
-_LEAD = 400  # Children that a thread may get ahead of the others.
 
-
-class ClockedSolver:
-    """A kernel solver whose budgets and clock are counted in children."""
-
-    def __init__(self, solver: Any, threads: int, slowdown: float, first: Any) -> None:
-        solver.take_turns(_LEAD, None if solver is first else first)
-        self._solver = solver
-        self.threads = threads
-        self._slowdown = slowdown
-        self._seconds = 0.0
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._solver, name)
-
-    def clock(self) -> float:
-        return self._seconds
-
-    def search(self, position: str, heap: int, seconds: float = 0, children: int = 0) -> Any:
-        child = CHILD_SECONDS * self._slowdown
-        budget = children or math.ceil(seconds / child / _CLOCK_READ) * _CLOCK_READ * self.threads
-        before = self._solver.counts().children
-        found = self._solver.search(position, heap, children=budget)
-        self._seconds += (self._solver.counts().children - before) * child / self.threads
-        self._seconds += THREAD_SECONDS * self.threads
-        return found
-
-    def options(self, land: str, heap: int) -> Any:
-        listed = self._solver.options(land, heap)
-        self._seconds += len(listed) * LISTED_SECONDS
-        return listed
-
-    def add_keys(self, keys: bytes, nimbers: bytes, efforts: bytes) -> None:
-        self._read(len(nimbers))
-        self._solver.add_keys(keys, nimbers, efforts)
-
-    def add_hints(self, hints: bytes, trusted: bool) -> None:
-        self._read(len(hints) // NormalEngine.hint_bytes)
-        self._solver.add_hints(hints, trusted)
-
-    def _read(self, count: int) -> None:
-        rows = count * self._slowdown
-        readers = min(max(rows // _THREAD_ROWS, 1), self.threads)
-        self._seconds += rows * ROW_SECONDS / readers + (readers - 1) * THREAD_SECONDS
+_Pending = Future[tuple[float, Reported]]  # A report, and when it arrives.
 
 
 class SimulatedPool:
-    def __init__(self, game: NormalPlay, solvers: Sequence[ClockedSolver], slowdown: float) -> None:
-        self.shares = len(solvers) > 1
+    def __init__(
+        self, game: NormalPlay, kernels: Sequence[Any], threads: int, slowdown: float
+    ) -> None:
+        self.shares = len(kernels) > 1
         self.driver_seconds = 0.0
-        self._solvers = solvers
+        # Threads that take turns are much quicker on one core, and inherit it from their lane.
+        self._lanes = [
+            ThreadPoolExecutor(1, initializer=os.sched_setaffinity, initargs=(0, {core}))
+            for core in os.sched_getaffinity(0)
+        ]
+        self._solvers = [
+            ClockedSolver(kernel, threads, slowdown, kernels[worker % len(self._lanes)])
+            for worker, kernel in enumerate(kernels)
+        ]
         self._byte_seconds = BYTE_SECONDS * slowdown
-        self._workers = [Worker(NormalEngine(game, s), None, 0, s.clock) for s in solvers]
-        self._free_at = [0.0] * len(solvers)
+        self._workers = [Worker(NormalEngine(game, s), None, 0, s.clock) for s in self._solvers]
         self._now = 0.0
         self._order = itertools.count()
-        self._events: list[tuple[float, int, Event]] = [
-            (0.0, next(self._order), Joined.remote(worker, solver.threads))
-            for worker, solver in enumerate(solvers)
-        ]
+        self._events: list[tuple[float, int, Event | _Pending]] = []
+        for worker in range(len(kernels)):
+            self._expect(0.0, Joined.remote(worker, threads))
         self._resumed = time.thread_time()
 
     def now(self) -> float:
@@ -101,28 +60,48 @@ class SimulatedPool:
         return memoryview(news)  # As in Ray's object store, the driver does not send it again.
 
     def send(self, worker: int, assignment: Assignment, news: Sequence[Any]) -> None:
-        """Runs the assignment at once, which is sound: nothing reaches a worker during one."""
+        """The lane may run it at any time, since nothing reaches a worker during an assignment."""
         assignment = pickle.loads(pickle.dumps(assignment))
         inline = [parcel for parcel in news if isinstance(parcel, bytes)]
         self._charge(CALL_SECONDS + sum(map(self._carrying, inline)))
-        clock = self._solvers[worker].clock
-        began = clock()
-        report = self._workers[worker].work(assignment, map(bytes, news))
-        start = max(self._free_at[worker], self._now + LATENCY)
-        self._free_at[worker] = start + CALL_SECONDS + clock() - began
-        arrival = self._free_at[worker] + LATENCY
-        heapq.heappush(self._events, (arrival, next(self._order), Reported(worker, report)))
+        lane = self._lanes[worker % len(self._lanes)]
+        pending = lane.submit(self._work, worker, assignment, news, self._now + LATENCY)
+        # Taking a pursuit to fill its slice, even the last, lets the driver run ahead of the lanes.
+        self._expect(self._now + (assignment.seconds if assignment.pursue else 0), pending)
         self._resumed = time.thread_time()
 
     def poll(self) -> list[Event]:
         self._charge(0)
-        self._now = max(self._now, self._events[0][0])
-        events, seconds = [], 0.0
-        while self._events and self._events[0][0] <= self._now:
-            events.append(event := heapq.heappop(self._events)[2])
-            seconds += self._carrying(event.report.news) if isinstance(event, Reported) else 0
-        self._charge(seconds)
+        events: list[Event] = []
+        while self._events and (not events or self._events[0][0] <= self._now):
+            due, _, event = heapq.heappop(self._events)
+            if isinstance(event, Future):
+                arrival, reported = event.result()
+                self._expect(max(due, arrival), reported)
+            else:
+                self._now = max(self._now, due)
+                events.append(event)
+        self._resumed = time.thread_time()
+        self._charge(sum(self._carrying(e.report.news) for e in events if isinstance(e, Reported)))
         return events
+
+    def close(self) -> None:
+        for lane in self._lanes:
+            lane.shutdown(cancel_futures=True)
+        for solver in self._solvers:
+            solver.rest()
+
+    def _work(
+        self, worker: int, assignment: Assignment, news: Sequence[Any], arrival: float
+    ) -> tuple[float, Reported]:
+        solver = self._solvers[worker]
+        solver.spend(max(arrival - solver.clock(), 0))
+        solver.spend(CALL_SECONDS, 1)
+        report = self._workers[worker].work(assignment, map(bytes, news))
+        return solver.clock() + LATENCY, Reported(worker, report)
+
+    def _expect(self, due: float, event: Event | _Pending) -> None:
+        heapq.heappush(self._events, (due, next(self._order), event))
 
     def _carrying(self, news: bytes) -> float:
         return max(len(news) - _HEADER, 0) * self._byte_seconds

@@ -12,6 +12,7 @@ from sprouts.workers.protocol import Assignment, Key, Report
 SHORTEST_SLICE, LONGEST_SLICE = 0.02, 0.2
 SLICE_PER_WORKER = 0.002  # An assignment costs the driver about a millisecond.
 _MANY_THREADS = 4
+_BRIEF_WORK = 0.4  # Seconds, of all its threads together, that a pursuing worker does on old news.
 
 
 class Joined(NamedTuple):
@@ -87,7 +88,8 @@ class Driver:
         self._relay = relay
         self._pool = pool
         self._held: dict[int, int] = {}
-        self._depth: dict[int, int] = {}
+        self._joined: dict[int, Joined] = {}
+        self._pursued: dict[int, Key] = {}  # The goal that a worker's threads are going on with.
         self._hungry: dict[int, None] = {}  # Workers with room for an assignment, in order.
         self._to_flush: set[int] = set()
         self._searching = 0.0  # Clock time spent searching so far.
@@ -109,13 +111,14 @@ class Driver:
             elif isinstance(event, Joined):
                 if not self._held:
                     self._credited = self._pool.now()
-                self._held[worker], self._depth[worker], self.memory[worker] = 0, event.depth, 0
+                self._held[worker], self._joined[worker], self.memory[worker] = 0, event, 0
                 self._hungry[worker] = None
                 self._relay.admit(worker, event.threads)
             else:
                 self.scheduler.dismiss(worker)
                 self._relay.dismiss(worker)
-                del self._held[worker], self._depth[worker], self.memory[worker]
+                del self._held[worker], self._joined[worker], self.memory[worker]
+                self._pursued.pop(worker, None)
                 self._hungry.pop(worker, None)
                 self._to_flush.discard(worker)
                 self.loading.discard(worker)
@@ -174,8 +177,23 @@ class Driver:
         # Workers share their best hints, so only the longest-serving one saves them.
         assignment.save_hints = assignment.flush and worker == next(iter(self._held))
         self._to_flush.discard(worker)
+        self._plan_pursuit(worker, assignment)
         self._pool.send(worker, assignment, self._relay.collect(worker))
         self._held[worker] += 1
-        if self._held[worker] == self._depth[worker]:
+        if self._held[worker] == self._joined[worker].depth:
             del self._hungry[worker]
         return True
+
+    def _plan_pursuit(self, worker: int, assignment: Assignment) -> None:
+        """A large worker with one goal searches on while it reports, and so can report often."""
+        before, threads = self._pursued.pop(worker, None), self._joined[worker].threads
+        if not (
+            self.scheduler.together and threads >= _MANY_THREADS and len(assignment.tasks) == 1
+        ):
+            return
+        assignment.pursue = True
+        self._pursued[worker] = goal = assignment.tasks[0].key
+        # A change of goal sends every thread down from the top, which only a whole slice repays.
+        if goal == before and assignment.share:
+            brief = max(_BRIEF_WORK / threads, SLICE_PER_WORKER * self.scheduler.busy_workers)
+            assignment.seconds = min(assignment.seconds, brief)

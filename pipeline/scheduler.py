@@ -38,7 +38,7 @@ class Scheduler:
         self, goals: Iterable[Key], most_nodes: int = 100_000, *, together: bool = False
     ) -> None:
         self.tree = Tree(goals)
-        self._together = together
+        self.together = together
         self.answers: dict[Key, Answer] = {}
         self.starved = False  # Some worker found nothing to do.
         self._most_nodes = most_nodes
@@ -59,7 +59,7 @@ class Scheduler:
 
     def restore(self, saved: bytes) -> None:
         self.tree.restore(saved)
-        if self._together:
+        if self.together:
             self.tree.prune(0)  # It may have been saved by a release that split these goals.
 
     def assign(self, worker: int, seconds: float, *, must: bool = False) -> Assignment | None:
@@ -75,7 +75,7 @@ class Scheduler:
             ripe = leaf.spent - leaf.looked >= seconds * (
                 RIPE * 2**leaf.doubts - RIPE * self.starved
             )
-            split = ripe and (leaf.wanted or self.starved) and not self._together
+            split = ripe and (leaf.wanted or self.starved) and not self.together
             assignment.tasks.append(Task(leaf.key, leaf.spent, leaf.goal, split))
         for node in path:
             # Facts from elsewhere may have settled it, or one of its parts.
@@ -170,7 +170,7 @@ class Scheduler:
                 continue
             if not goal.others(worker):
                 return [], self._with_siblings(itertools.chain([goal], ranked), worker, seconds)
-            if self._together:
+            if self.together:
                 self._joined[worker] = goal
                 return [], [goal]
             goal.wanted = True

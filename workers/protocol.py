@@ -112,6 +112,12 @@ class Hinting(Protocol):
 class Marking(Protocol):
     """A `Hinting` engine that searches a target together with other workers."""
 
+    def pursue(self, key: Key, seconds: float) -> Estimate:
+        """Like `search`, but its threads go on afterwards, until the key is settled."""
+
+    def rest(self) -> None:
+        """Stop those threads."""
+
     def keep_pace(self, children: int) -> None:
         """Hear how much all of them have searched, so as to make fresh starts when they do."""
 
@@ -151,6 +157,7 @@ class Assignment:
     save_hints: bool = False
     worker: int = 0  # The number of the worker that gets it.
     children: int = 0  # That all workers have reported so far.
+    pursue: bool = False  # Go on with the one task until the next assignment comes.
 
 
 class Finding(NamedTuple):

@@ -74,17 +74,20 @@ class Worker:
         self._facts = 0
         self._reported = Work()
         self._times: defaultdict[str, float] = defaultdict(float)
-        self._idle_since: float | None = None
+        self._reported_at: float | None = None
+        self._between = "idle"  # The activity between that report and the next assignment.
         self._stopped = False
         self._findings: dict[Key, Finding] = {}
 
     def work(self, assignment: Assignment, news: Iterable[bytes] = ()) -> Report:
         """Spend about `assignment.seconds`. Tasks that were not reached have no finding."""
-        first = self._idle_since is None
-        if self._idle_since is not None:
-            self._times["idle"] += self._clock() - self._idle_since
-        self._findings = {}
+        first = self._reported_at is None
+        if self._reported_at is not None:
+            self._times[self._between] += self._clock() - self._reported_at
+        self._findings, self._between = {}, "idle"
         with self._watched():
+            if self._marking and not assignment.pursue:
+                self._marking.rest()
             self._learn(assignment, news, first)
             if self._loading:
                 self._loading = self._advance(self._loading, _LOADING_SECONDS)
@@ -246,7 +249,11 @@ class Worker:
     def _step(self, assignment: Assignment, task: Task, seconds: float) -> Estimate:
         began = self._clock()
         with self._timed("search"):
-            estimate = self._engine.search(task.key, seconds)
+            if self._marking and assignment.pursue:
+                estimate = self._marking.pursue(task.key, seconds)
+                self._between = "idle" if estimate.settled else "search"
+            else:
+                estimate = self._engine.search(task.key, seconds)
         spent = self._clock() - began
         if before := self._findings.get(task.key):
             spent += before.seconds
@@ -317,7 +324,7 @@ class Worker:
         )
         self._news, self._facts, self._reported = [], 0, work
         self._times.clear()
-        self._idle_since = self._clock()
+        self._reported_at = self._clock()
         return report
 
     @contextmanager

@@ -27,7 +27,7 @@ class Crowd {
     }
 
    private:
-    std::atomic<std::uint16_t>* count_;
+    std::atomic<std::uint32_t>* count_;
   };
 
   // Says that so many of a worker's threads are inside a position. A worker's list begins with a
@@ -35,18 +35,17 @@ class Crowd {
   static Hint mark(std::uint32_t worker, Key key, int threads) {
     return {key, {kUnrated, static_cast<float>(threads)}, worker + 1};
   }
-  // Takes in a mark. No search may be running.
+  // Takes in a mark. A search on several threads may be running.
   void heed(const Hint& mark) {
-    if (mark.searcher == worker_) return;
+    if (mark.searcher == worker()) return;
     if (counts_.empty()) counts_ = Counts(kCounters);
     Marks& marks = foreign_[mark.searcher];
     const auto threads = static_cast<std::uint16_t>(confine(mark.visit.work, 0, UINT16_MAX));
     if (threads == 0) return lift(marks);
     marks.raised.emplace_back(mark.key.high % kCounters, threads);
-    counts_[marks.raised.back().first] += threads;
+    counts_[marks.raised.back().first] += threads * kForeign;
   }
-  // Call it after each of this worker's assignments, so that a dead worker's marks lapse. No search
-  // may be running.
+  // Call it after each of this worker's assignments, so that a dead worker's marks lapse.
   void age_marks(std::uint32_t worker) {
     worker_ = worker + 1;
     for (auto& [searcher, marks] : foreign_) {
@@ -55,24 +54,20 @@ class Crowd {
     std::erase_if(foreign_, [](const auto& entry) { return entry.second.raised.empty(); });
   }
 
-  [[nodiscard]] std::uint32_t worker() const { return worker_; }
-  // Whether another worker has marked the position. This one is slow.
-  [[nodiscard]] bool marked(Key key) const {
-    return std::ranges::any_of(foreign_, [&](const auto& entry) {
-      const auto& raised = entry.second.raised;
-      return std::ranges::find(raised, key.high % kCounters, &Raised::first) != raised.end();
-    });
-  }
+  [[nodiscard]] std::uint32_t worker() const { return worker_.load(std::memory_order_relaxed); }
+  // Whether another worker has marked the position.
+  [[nodiscard]] bool marked(Key key) const { return threaded() && counter(key) >= kForeign; }
   [[nodiscard]] bool threaded() const { return !counts_.empty(); }
   // The next two are only for a crowd that is `threaded`.
   [[nodiscard]] int count(Key key) const {
-    return counts_[key.high % kCounters].load(std::memory_order_relaxed);
+    const std::uint32_t both = counter(key);
+    return static_cast<int>(both % kForeign + both / kForeign);
   }
   // How many times as costly an option looks for the threads inside it, if nothing else is known.
   [[nodiscard]] int penalty(Key key) const { return 1 + 3 * count(key); }
 
  private:
-  using Counts = std::vector<std::atomic<std::uint16_t>>;
+  using Counts = std::vector<std::atomic<std::uint32_t>>;
   using Raised = std::pair<std::size_t, std::uint16_t>;  // a counter, and by how much
   struct Marks {
     std::vector<Raised> raised;
@@ -80,15 +75,20 @@ class Crowd {
   };
   static constexpr std::size_t kCounters = 1 << 18;
   static constexpr int kMarkLife = 3;  // in assignments
+  static constexpr std::uint32_t kForeign =
+      1 << 16;  // what another worker's thread adds to a counter
 
+  [[nodiscard]] std::uint32_t counter(Key key) const {
+    return counts_[key.high % kCounters].load(std::memory_order_relaxed);
+  }
   void lift(Marks& marks) {
-    for (const auto& [counter, threads] : marks.raised) counts_[counter] -= threads;
+    for (const auto& [index, threads] : marks.raised) counts_[index] -= threads * kForeign;
     marks = {};
   }
 
   Counts counts_;
   std::unordered_map<std::uint32_t, Marks> foreign_;  // by worker
-  std::uint32_t worker_ = 0;                          // as its own marks name it
+  std::atomic<std::uint32_t> worker_ = 0;             // as its own marks name it
 };
 
 }  // namespace sprouts

@@ -12,28 +12,41 @@ namespace sprouts {
 
 using Clock = std::chrono::steady_clock;
 
+inline constexpr double kLongestSeconds = 1e9;
+
+inline Clock::duration duration_of(double seconds) {
+  const std::chrono::duration<double> asked(std::clamp(seconds, 0.0, kLongestSeconds));
+  return std::chrono::duration_cast<Clock::duration>(asked);
+}
+
 struct Budget {
   Clock::time_point deadline;
   std::uint64_t children;
   const std::atomic<bool>* stopped;   // by the caller
   const std::atomic<bool>* finished;  // by another thread
   const Turns::Seat* seat;
+
+  [[nodiscard]] bool time_is_up() const {
+    return stopped->load(std::memory_order_relaxed) || finished->load(std::memory_order_relaxed) ||
+           Clock::now() >= deadline;
+  }
 };
 
 class Slice {
  public:
-  // `children` is the searcher's running count, here and in `check`.
+  // `children` is the searcher's running count, here and in the next two.
   void begin(const Budget& budget, std::uint64_t children) {
     budget_ = budget;
-    first_child_ = children;
     last_child_ = children + std::min(budget.children, UINT64_MAX / 2);
     over_ = budget.stopped->load(std::memory_order_relaxed);
     give_up_at_.reset();
   }
   // Called between expansions. Once the slice is `over`, the search saves its estimates and
   // returns.
-  void check(std::uint64_t children) { over_ = children >= last_child_ || time_is_up(); }
-  void pace(std::uint64_t children) const { budget_.seat->pace(children - first_child_); }
+  void check(std::uint64_t children) { over_ = children >= last_child_ || budget_.time_is_up(); }
+  void pace(std::uint64_t children) {
+    budget_.seat->pace(children - std::exchange(paced_, children));
+  }
   [[nodiscard]] bool over() const { return over_; }
   [[nodiscard]] std::uint64_t last_child() const { return last_child_; }
 
@@ -66,18 +79,14 @@ class Slice {
   // Far longer than an ordinary search takes to reach its next `check` and return.
   static constexpr std::chrono::milliseconds kGrace{200};
 
-  [[nodiscard]] bool time_is_up() const {
-    return budget_.stopped->load(std::memory_order_relaxed) ||
-           budget_.finished->load(std::memory_order_relaxed) || Clock::now() >= budget_.deadline;
-  }
   void give_up_if_late() {
-    if (!time_is_up()) return;
+    if (!budget_.time_is_up()) return;
     if (!give_up_at_) give_up_at_ = Clock::now() + kGrace;
     if (Clock::now() >= *give_up_at_) throw TooLate();
   }
 
   Budget budget_{};
-  std::uint64_t first_child_ = 0;
+  std::uint64_t paced_ = 0;
   std::uint64_t last_child_ = 0;
   std::uint64_t advances_ = 0;
   bool over_ = false;

@@ -67,10 +67,10 @@ class Table {
     return std::nullopt;
   }
 
-  // Calls `use(key, value, worth)` for every entry. No other thread may be writing.
+  // Calls `use(key, value, worth)` for every entry. It must not use the table.
   template <class Use>
   void for_each(Use use) const {
-    for (const Segment& segment : segments_) for_each(segment.pages, use);
+    each_segment([&](const Segment& segment) { for_each(segment.pages, use); });
   }
 
   // Drops the entries whose value is not `wanted`. No other thread may be using the table.
@@ -81,12 +81,12 @@ class Table {
 
   [[nodiscard]] std::size_t count() const {
     std::size_t total = 0;
-    for (const Segment& segment : segments_) total += segment.count;
+    each_segment([&](const Segment& segment) { total += segment.count; });
     return total;
   }
   [[nodiscard]] std::size_t bytes() const {
     std::size_t total = 0;
-    for (const Segment& segment : segments_) total += segment.pages.bytes();
+    each_segment([&](const Segment& segment) { total += segment.pages.bytes(); });
     return total;
   }
   [[nodiscard]] std::size_t capacity() const {
@@ -137,6 +137,14 @@ class Table {
    private:
     std::atomic<bool>* flag_;
   };
+
+  template <class Read>
+  void each_segment(Read read) const {
+    for (const Segment& segment : segments_) {
+      const Lock lock(segment, shared_);
+      read(segment);
+    }
+  }
 
   static std::size_t load_limit(std::size_t buckets) { return buckets * kSlots * 85 / 100; }
   static std::size_t home(Key key, std::size_t buckets) {

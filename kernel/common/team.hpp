@@ -2,16 +2,16 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <unordered_map>
 
 #include "common/facts.hpp"
 #include "common/slice.hpp"
+#include "common/tally.hpp"
 #include "common/threads.hpp"
 #include "common/visits.hpp"
 
 namespace sprouts {
-
-inline constexpr double kLongestSeconds = 1e9;
 
 struct Counts {
   std::uint64_t expansions = 0;
@@ -25,10 +25,11 @@ struct Counts {
 // What the searchers of both kinds of play keep for their team.
 struct Progress {
   Slice slice;
+  Tally expansions;
+  Tally proved;
+  std::mutex mutex;  // for what is taken while a pursuit runs: these two, and the searcher's place
   Facts facts;
   HintQueue hints;
-  std::uint64_t expansions = 0;
-  std::uint64_t proved = 0;
 };
 
 template <class Searcher>
@@ -41,50 +42,64 @@ class Team {
   [[nodiscard]] Searcher& first() const { return *searchers_[0]; }
   void stop() { stopped_.store(true, std::memory_order_relaxed); }
   void take_turns(std::uint64_t lead) { lead_ = lead; }
+  [[nodiscard]] std::uint64_t lead() const { return lead_; }
 
   // Calls `search(searcher, budget)` on every thread; a proof on one ends them all. Returns that
   // proof, or else the first thread's estimate.
-  //
-  // Each call starts from the root, and in a huge position may run out of time before it reaches
-  // anything new. The next call for the same `goal` then gets twice as long as that one took.
+  template <class Search>
+  Estimate run(Clock::time_point deadline, std::uint64_t children, std::atomic<bool>& finished,
+               Turns& turns, Search search) {
+    std::vector<Estimate> found(size(), kUnrated);
+    run_together(size(), [&](std::size_t thread) {
+      const Turns::Seat seat(turns, thread);
+      const Budget budget{deadline, children / size(), &stopped_, &finished, &seat};
+      found[thread] = search(*searchers_[thread], budget);
+      if (found[thread].proved()) finished = true;
+    });
+    const auto proof = std::ranges::find_if(found, &Estimate::proved);
+    return proof != found.end() ? *proof : found[0];
+  }
+
+  // A `run` starts from the root, and in a huge position may run out of time before it reaches
+  // anything new. Here the next one for the same `goal` then gets twice as long as that one took.
   template <class Search>
   Estimate search(const std::string& goal, double seconds, std::uint64_t children, Search search) {
-    using Seconds = std::chrono::duration<double>;
-    const Seconds asked(std::clamp(seconds, 0.0, kLongestSeconds));
-    auto allowed = std::chrono::duration_cast<Clock::duration>(asked);
+    Clock::duration allowed = duration_of(seconds);
     if (const auto stall = stalled_.extract(goal)) allowed = std::max(allowed, 2 * stall.mapped());
 
     const Clock::time_point began = Clock::now();
     const std::uint64_t before = advances();
     std::atomic<bool> finished = false;
-    Turns turns(searchers_.size(), lead_);
-    std::vector<Estimate> found(searchers_.size(), kUnrated);
-    run_together(searchers_.size(), [&](std::size_t thread) {
-      const Turns::Seat seat(turns, thread);
-      const Budget budget{began + allowed, children / found.size(), &stopped_, &finished, &seat};
-      found[thread] = search(*searchers_[thread], budget);
-      if (found[thread].proved()) finished = true;
-    });
-    if (finished) return *std::ranges::find_if(found, &Estimate::proved);
+    Turns turns(size(), lead_);
+    const Estimate found = run(began + allowed, children, finished, turns, search);
+    if (found.proved()) return found;
 
     if (const auto took = Clock::now() - began; took >= allowed && advances() == before) {
       if (stalled_.size() >= kMostStalled) stalled_.clear();
       stalled_[goal] = took;
     }
-    return found[0];
+    return found;
   }
 
   Facts take_facts() {
-    Facts all = std::exchange(first().progress().facts, {});
-    for (const auto& searcher : std::span(searchers_).subspan(1)) {
-      all.append(std::exchange(searcher->progress().facts, {}));
+    std::vector<Facts> parts;
+    {
+      // All at once, so that no fact is taken before another thread's fact that it rests on.
+      std::vector<std::unique_lock<std::mutex>> locks;
+      for (const auto& searcher : searchers_) {
+        locks.emplace_back(searcher->progress().mutex);
+        parts.push_back(std::exchange(searcher->progress().facts, {}));
+      }
     }
+    Facts all = std::move(parts[0]);
+    for (const Facts& part : std::span(parts).subspan(1)) all.append(part);
     return all;
   }
 
   std::vector<Hint> take_hints(int least_effort) {
     std::vector<Hint> all;
     for (const auto& searcher : searchers_) {
+      const std::scoped_lock lock(searcher->progress().mutex);
       std::ranges::copy(searcher->progress().hints.take(least_effort), std::back_inserter(all));
     }
     return latest_hints(std::move(all));
@@ -95,12 +110,15 @@ class Team {
   [[nodiscard]] Counts counts(const Table<Value>& table) const {
     Counts counts{
         .held = table.count(), .capacity = table.capacity(), .table_bytes = table.bytes()};
+    add_work(counts);
+    return counts;
+  }
+  void add_work(Counts& counts) const {
     for (const auto& searcher : searchers_) {
       counts.expansions += searcher->progress().expansions;
       counts.children += searcher->children();
       counts.proved += searcher->progress().proved;
     }
-    return counts;
   }
 
  private:

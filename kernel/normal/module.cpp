@@ -185,6 +185,10 @@ void bind_solver(nb::module_& module) {
       .def("keep_pace", &Solver::keep_pace, "children"_a, PolledUnlocked())
       .def("search", &Solver::search, "position"_a, "heap"_a = 0, "seconds"_a = double{kNever},
            "children"_a = UINT64_MAX, PolledUnlocked())
+      .def("pursue", &Solver::pursue, "position"_a, "heap"_a, "seconds"_a, PolledUnlocked())
+      .def_prop_ro("pursuing", &Solver::pursuing)
+      .def("rest", &Solver::rest, PolledUnlocked())
+      .def("advance", &Solver::advance, "children"_a, PolledUnlocked())
       .def("estimate", &Solver::estimate, "position"_a, "heap"_a = 0, Polled())
       .def("simplify", &Solver::simplify, "position"_a, "heap"_a = 0, Polled())
       .def("options", &Solver::options, "land"_a, "heap"_a = 0, PolledUnlocked())
@@ -198,12 +202,7 @@ void bind_solver(nb::module_& module) {
       .def("winning_move", &Solver::winning_move, "position"_a, PolledUnlocked())
       .def("path", &Solver::path, Polled())
       .def("add_keys", add_keys, "keys"_a, "nimbers"_a, "efforts"_a)
-      .def(
-          "attach",
-          [](Solver& solver, Nimbers::Files files) {
-            solver.knowledge().nimbers.attach(std::move(files));
-          },
-          "files"_a)
+      .def("attach", &Solver::attach, "files"_a)
       .def("add_lands", add_lands, "lands"_a, "nimbers"_a, "efforts"_a)
       .def(
           "advise",

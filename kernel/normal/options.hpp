@@ -2,6 +2,7 @@
 // its path, so the lists are stacked in arrays that stop growing after the first descents.
 #pragma once
 
+#include "common/tally.hpp"
 #include "guide/guide.hpp"
 #include "normal/caches.hpp"
 #include "normal/shelf.hpp"
@@ -118,7 +119,7 @@ class Options {
   KeySet seen_;
   std::vector<std::pair<float, Option*>> by_hope_;
   Shelf shelf_;
-  std::uint64_t children_ = 0;
+  Tally children_;
   std::uint64_t ruled_out_ = 0;  // nimbers of the children seen by the last `generate`
 };
 

@@ -1,6 +1,7 @@
 #include "normal/search.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace sprouts {
 namespace {
@@ -37,7 +38,7 @@ void Searcher::forget_shapes() {
 
 void Searcher::forget_guesses() {
   path_.clear();
-  place_.clear();
+  forget_place();
   options_.forget_guesses();
 }
 
@@ -79,16 +80,16 @@ bool Searcher::search_from_root(const std::vector<Regions>& position, int heap, 
     frames_[0].land.assign(options_.land(options_.terms(options_[0])[0]));
     aim(frames_[0], options_[0], {kNever, kNever}, nullptr);
     const Key couple = frames_[0].couple();
-    has_company_ = knowledge_.crowd.marked(couple);
     // Threads that all chose afresh would make for the same free options, and leave their work half
     // done.
-    trail_ = std::exchange(place_, {});
-    if (!knowledge_.crowd.threaded() || (!trail_.empty() && trail_[0].couple != couple))
-      trail_.clear();
+    if (!knowledge_.crowd.threaded() || (!place_.empty() && place_[0].couple != couple)) {
+      forget_place();
+    }
+    trail_ = place_;
     const Estimate found = visit(0);
     options_.update(options_[0], found);
     root = options_[0].estimate;
-    if (found.proved()) place_.clear();
+    if (found.proved()) forget_place();
   }
   if (root.proved()) path_.clear();
   return root.proved() || progress_.slice.over();
@@ -108,7 +109,12 @@ void Searcher::check_budget(std::size_t depth) {
   slice.check(children());
   const bool full =
       options_.mover().book().bytes() > shape_bytes_ && progress_.expansions >= next_trim_;
-  if ((slice.over() || full) && leave_from_ != 0) leave(depth);
+  if (leave_from_ == 0) return;
+  note_place(depth);
+  if (slice.over() || full) {
+    leave_from_ = 0;
+    path_.assign(frames_.begin(), frames_.begin() + depth + 1);
+  }
   if (!knowledge_.crowd.threaded()) return;
   // Another thread may have settled a couple on this one's path.
   for (std::size_t above = 0; above <= depth && above < leave_from_; ++above) {
@@ -116,20 +122,29 @@ void Searcher::check_budget(std::size_t depth) {
   }
 }
 
-// Has every frame return, and notes where the search was.
-void Searcher::leave(std::size_t depth) {
-  leave_from_ = 0;
-  path_.assign(frames_.begin(), frames_.begin() + depth + 1);
-  // A short slice may end before it is back where the last one stopped.
-  place_ = std::exchange(trail_, {});
-  if (place_.size() > depth) return;
-  place_.clear();
-  for (const Frame& frame : path_) place_.push_back({frame.couple(), frame.thresholds});
+void Searcher::note_place(std::size_t depth) {
+  if (trail_.size() > depth) return;  // It is still on its way back to the last place.
+  std::vector<Step> place;
+  place.reserve(depth + 1);
+  for (const Frame& frame : frames_ | std::views::take(depth + 1)) {
+    place.push_back({frame.couple(), frame.thresholds, children() - frame.began});
+  }
+  set_place(std::move(place));
+}
+
+void Searcher::set_place(std::vector<Step> place) {
+  const std::scoped_lock lock(progress_.mutex);
+  place_.swap(place);
+}
+
+std::vector<Searcher::Step> Searcher::place() {
+  const std::scoped_lock lock(progress_.mutex);
+  return place_;
 }
 
 Estimate Searcher::visit(std::size_t depth) {
-  const Frame& frame = frames_[depth];
-  const std::uint64_t start = options_.children();
+  Frame& frame = frames_[depth];
+  frame.began = options_.children();
   const Options::Mark mark = options_.mark();
   ++progress_.expansions;
   Estimate estimate = kWon;
@@ -139,7 +154,7 @@ Estimate Searcher::visit(std::size_t depth) {
     if (!estimate.proved()) options_.shelve(frame.land, frame.heap, mark);
   }
   options_.rewind(mark);
-  record(frame, estimate, options_.children() - start);
+  record(frame, estimate, options_.children() - frame.began);
   if (leave_from_ == depth && depth > 0) {
     leave_from_ = kStay;
     return proof_of(frame).value_or(estimate);
@@ -153,6 +168,7 @@ Searcher::Choice Searcher::choose(Options::Mark mark, double surcharge, const Sp
   double to_lose = 0;
   float least = kNever;
   Choice choice{kLost, 0, 0, kNever};
+  const bool has_company = knowledge_.crowd.marked(frames_[0].couple());
   for (std::size_t index = 0; index < options.size(); ++index) {
     const Option& option = options[index];
     if (option.estimate.lost()) return {kWon, 0, 0, 0};
@@ -162,7 +178,7 @@ Searcher::Choice Searcher::choose(Options::Mark mark, double surcharge, const Sp
     if (knowledge_.crowd.threaded()) {
       const Key next = couple_key(options_.terms(option)[0].key, option.next_heap);
       rank *= spread.penalty(knowledge_.crowd.count(next));
-      if (has_company_) rank *= spread.dislike(next, knowledge_.crowd.worker());
+      if (has_company) rank *= spread.dislike(next, knowledge_.crowd.worker());
     }
     choice.runner_up = std::min(choice.runner_up, std::max(least, rank));
     if (rank < least || least == kNever) {
@@ -298,11 +314,13 @@ void Searcher::record(const Frame& frame, Estimate estimate, std::uint64_t work)
   if (!estimate.lost()) {
     knowledge_.visits.store(couple, {estimate, total}, effort,
                             [](const Visit& old) { return !old.estimate.won(); });
+    const std::scoped_lock lock(progress_.mutex);
     progress_.hints.offer(couple, {estimate, total});
   } else {
     // Spelling may be interrupted, so it comes first: a fact in the table is never reported again.
     spelling_.clear();
     options_.mover().append_canonical(frame.land, spelling_);
+    const std::scoped_lock lock(progress_.mutex);
     if (knowledge_.learn(frame.land.key, frame.heap, effort)) {
       ++progress_.proved;
       progress_.facts.add(spelling_, frame.land.key, frame.land.lives, effort);

@@ -18,6 +18,7 @@ class Searcher {
     float surcharge = 0;
     Thresholds thresholds{};
     Spread spread;
+    std::uint64_t began = 0;  // the thread's children when it came in
 
     [[nodiscard]] Key couple() const { return couple_key(land.key, heap); }
   };
@@ -26,6 +27,7 @@ class Searcher {
   struct Step {
     Key couple;
     Thresholds thresholds;
+    std::uint64_t work;  // children that the thread has generated since it came in
   };
 
   Searcher(bool loops, Knowledge& knowledge, const Guide& guide, std::size_t memory,
@@ -37,7 +39,7 @@ class Searcher {
   // For when the guide has changed.
   void forget_guesses();
   // The next search will choose its way afresh.
-  void forget_place() { place_.clear(); }
+  void forget_place() { set_place({}); }
   // For threads that take turns.
   void share_caches(std::shared_ptr<Caches> caches);
 
@@ -47,8 +49,9 @@ class Searcher {
   [[nodiscard]] Watch watch() const { return Watch({}, most_bytes_); }
   // The couples that the last search was inside when its budget ended, from the top down.
   [[nodiscard]] std::span<const Frame> path() const { return path_; }
-  // The same couples, which outlast the shapes and searches that are settled at once.
-  [[nodiscard]] std::span<const Step> place() const { return place_; }
+  // The couples that it was last seen in. They outlast the shapes and searches that are settled at
+  // once, and may be asked for during a search.
+  [[nodiscard]] std::vector<Step> place();
   [[nodiscard]] std::uint64_t children() const { return options_.children(); }
 
  private:
@@ -71,7 +74,8 @@ class Searcher {
   void record(const Frame& frame, Estimate estimate, std::uint64_t work);
   [[nodiscard]] std::optional<Estimate> proof_of(const Frame& frame) const;
   void check_budget(std::size_t depth);
-  void leave(std::size_t depth);
+  void note_place(std::size_t depth);
+  void set_place(std::vector<Step> place);
 
   Knowledge& knowledge_;
   Options options_;
@@ -80,8 +84,7 @@ class Searcher {
   std::deque<Frame> frames_;
   std::vector<Frame> path_;
   std::vector<Step> place_;
-  std::vector<Step> trail_;   // the last place, until this search has followed it down
-  bool has_company_ = false;  // another worker is searching the same root
+  std::vector<Step> trail_;  // the last place, until this search has followed it down
   Progress progress_;
   std::string spelling_;
   std::uint64_t next_check_ = 0;

@@ -30,10 +30,24 @@ Solver::Solver(bool loops, std::size_t memory, int threads, std::uint64_t seed,
     : loops_(loops),
       guide_(guide, first_temper(loops, guide)),
       knowledge_(memory / 10 * 3, memory / 10 * 4, checked_threads(threads)) {
-  const std::size_t share = std::max(memory / 10 * 3 / threads, kLeastSearcherBytes);
-  for (int thread = 0; thread < threads; ++thread) {
-    team_.add(std::make_unique<Searcher>(loops, knowledge_, guide_, share, seed));
+  const int searchers = threads > 1 ? threads + 1 : 1;
+  const std::size_t share = std::max(memory / 10 * 3 / searchers, kLeastSearcherBytes);
+  for (int index = 0; index < searchers; ++index) {
+    (index < threads ? team_ : aside_)
+        .add(std::make_unique<Searcher>(loops, knowledge_, guide_, share, seed));
   }
+}
+
+template <class Change>
+void Solver::change_searchers(Change change) {
+  pursuit_.halt();
+  for (const auto& searcher : team_) change(*searcher);
+  for (const auto& searcher : aside_) change(*searcher);
+}
+
+void Solver::stop() {
+  team_.stop();
+  aside_.stop();
 }
 
 void Solver::use_guide(std::string_view guide) {
@@ -49,17 +63,18 @@ void Solver::take_turns(std::uint64_t lead, Solver* beside) {
   if (beside != nullptr && (beside->loops_ != loops_ || !beside->lister().shares_caches())) {
     throw std::invalid_argument("the other solver must take turns, under the same rules");
   }
+  pursuit_.halt();
   team_.take_turns(std::max<std::uint64_t>(lead, 1));
   // A thousand simulated threads could not each keep their own.
   const auto caches = beside != nullptr ? beside->lister().caches()
                                         : std::make_shared<Caches>(loops_, kSharedGuessBytes);
-  for (const auto& searcher : team_) searcher->share_caches(caches);
+  change_searchers([&](Searcher& searcher) { searcher.share_caches(caches); });
 }
 
 void Solver::change_guide(Guide guide) {
+  change_searchers(std::mem_fn(&Searcher::forget_guesses));
   guide_ = std::move(guide);
   planned_guide_.reset();
-  for (const auto& searcher : team_) searcher->forget_guesses();
 }
 
 void Solver::follow_plan() {
@@ -73,15 +88,15 @@ void Solver::keep_pace(std::uint64_t children) {
   follow_plan();
   if (!fresh_starts_.take(children)) return;
   if (&guide_.temper() != &kWary) {
+    change_searchers(std::mem_fn(&Searcher::forget_guesses));
     guide_.turn_wary();
-    for (const auto& searcher : team_) searcher->forget_guesses();
   }
   forget_estimates();
 }
 
 void Solver::forget_estimates() {
+  change_searchers(std::mem_fn(&Searcher::forget_place));
   knowledge_.visits.keep_only([](const Visit& visit) { return visit.estimate.won(); });
-  for (const auto& searcher : team_) searcher->forget_place();
 }
 
 Estimate Solver::search(std::string_view position, int heap, double seconds,
@@ -90,15 +105,41 @@ Estimate Solver::search(std::string_view position, int heap, double seconds,
   const std::vector<Regions> lands = parse(position);
   keep_pace(counts().children);
   const std::string goal = std::string(position) + ' ' + std::to_string(heap);
-  return team_.search(goal, seconds, children, [&](Searcher& searcher, const Budget& budget) {
-    return searcher.search(lands, heap, budget);
-  });
+  const bool aside = pursuing();
+  if (!aside) rest();
+  return (aside ? aside_ : team_)
+      .search(goal, seconds, children, [&](Searcher& searcher, const Budget& budget) {
+        return searcher.search(lands, heap, budget);
+      });
 }
 
-Options& Solver::lister() { return team_.first().options(); }
+Estimate Solver::pursue(std::string_view position, int heap, double seconds) {
+  if (threads() == 1) return search(position, heap, seconds, UINT64_MAX);
+  require_heap(heap);
+  keep_pace(counts().children);
+  const auto proof = pursuit_.follow(position, heap, seconds);
+  return proof ? *proof : estimate(position, heap);
+}
+
+Counts Solver::counts() const {
+  Counts counts = team_.counts(knowledge_.nimbers.table());
+  aside_.add_work(counts);
+  return counts;
+}
+
+Facts Solver::take_facts() {
+  Facts facts = team_.take_facts();
+  if (aside_.size() > 0) facts.append(aside_.take_facts());
+  return facts;
+}
+
+void Solver::attach(Nimbers::Files files) {
+  pursuit_.halt();
+  knowledge_.nimbers.attach(std::move(files));
+}
 
 std::vector<Land> Solver::adopt(std::string_view position) {
-  team_.first().trim();
+  clerk().trim();
   return lister().mover().adopt(position);
 }
 
@@ -130,7 +171,7 @@ std::pair<Solver::Spellings, int> Solver::simplify(std::string_view position, in
 std::vector<Solver::Listed> Solver::options(std::string_view land, int heap) {
   follow_plan();
   const std::vector<Land> lands = adopt(land);
-  const Watch watch = team_.first().watch();
+  const Watch watch = clerk().watch();
   std::vector<Listed> found;
   std::vector<Option> rated;
   std::set<std::pair<Spellings, int>> seen;
@@ -169,7 +210,7 @@ std::optional<int> Solver::nimber(std::string_view position) { return nimber(ado
 
 std::optional<std::string> Solver::winning_move(std::string_view position) {
   const std::vector<Land> lands = adopt(position);
-  const Watch watch = team_.first().watch();
+  const Watch watch = clerk().watch();
   std::optional<std::string> found;
   for_each_child(lister().mover(), lands, [&](std::span<const Land> child) {
     if (nimber(child) == 0) found = lister().mover().canonical(child);
@@ -179,9 +220,12 @@ std::optional<std::string> Solver::winning_move(std::string_view position) {
 }
 
 std::vector<std::pair<std::string, int>> Solver::path() {
+  pursuit_.halt();
+  Searcher& first = team_.first();
   std::vector<std::pair<std::string, int>> couples;
-  for (const Searcher::Frame& frame : team_.first().path()) {
-    lister().mover().append_canonical(frame.land, couples.emplace_back("", frame.heap).first);
+  for (const Searcher::Frame& frame : first.path()) {
+    first.options().mover().append_canonical(frame.land,
+                                             couples.emplace_back("", frame.heap).first);
   }
   return couples;
 }
@@ -207,15 +251,24 @@ std::vector<Hint> Solver::take_hints(int least_effort) {
 }
 
 std::vector<Hint> Solver::take_marks(std::uint32_t worker) {
-  std::unordered_map<Key, int, KeyHash> inside;
+  struct Inside {
+    int threads = 0;
+    float work = 0;  // The table hears of it only when a thread leaves.
+  };
+  std::unordered_map<Key, Inside, KeyHash> couples;
   for (const auto& searcher : team_) {
-    for (const Searcher::Step& step : searcher->place()) ++inside[step.couple];
+    for (const Searcher::Step& step : searcher->place()) {
+      Inside& inside = couples[step.couple];
+      ++inside.threads;
+      inside.work = std::max(inside.work, static_cast<float>(step.work));
+    }
   }
   std::vector<Hint> marks{Crowd::mark(worker, {}, 0)};
-  for (const auto& [couple, threads] : inside) {
+  for (const auto& [couple, inside] : couples) {
     const auto visit = knowledge_.visits.find(couple);
-    if (visit && visit->work >= kLeastMarkedWork)
-      marks.push_back(Crowd::mark(worker, couple, threads));
+    if (std::max(inside.work, visit ? visit->work : 0) >= kLeastMarkedWork) {
+      marks.push_back(Crowd::mark(worker, couple, inside.threads));
+    }
   }
   knowledge_.crowd.age_marks(worker);
   return marks;

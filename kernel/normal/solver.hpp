@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "common/fresh_starts.hpp"
-#include "normal/search.hpp"
+#include "normal/pursuit.hpp"
 
 namespace sprouts {
 
@@ -20,8 +20,12 @@ class Solver {
   void forget_estimates();
   void keep_pace(std::uint64_t children);
   Estimate search(std::string_view position, int heap, double seconds, std::uint64_t children);
-  void stop() { team_.stop(); }
+  Estimate pursue(std::string_view position, int heap, double seconds);
+  [[nodiscard]] bool pursuing() const { return pursuit_.running(); }
+  void rest() { pursuit_.finish(); }
+  void stop();
   void take_turns(std::uint64_t lead, Solver* beside);
+  void advance(std::uint64_t children) { pursuit_.advance(children); }
 
   Estimate estimate(std::string_view position, int heap);
   std::pair<Spellings, int> simplify(std::string_view position, int heap);
@@ -33,7 +37,8 @@ class Solver {
   std::optional<std::string> winning_move(std::string_view position);
   std::vector<std::pair<std::string, int>> path();
 
-  Facts take_facts() { return team_.take_facts(); }
+  Facts take_facts();
+  void attach(Nimbers::Files files);
   std::optional<Key> key(std::string_view land);
   void add_key(Key land, Nimber nimber, std::uint8_t effort);
   void add_land(std::string_view land, Nimber nimber, std::uint8_t effort);
@@ -42,14 +47,17 @@ class Solver {
   void add_hint(const Hint& hint, bool trusted);
   void advise(std::string_view position, int heap, Visit visit);
   [[nodiscard]] std::size_t threads() const { return team_.size(); }
-  [[nodiscard]] Counts counts() const { return team_.counts(knowledge_.nimbers.table()); }
+  [[nodiscard]] Counts counts() const;
   [[nodiscard]] Knowledge& knowledge() { return knowledge_; }
 
  private:
   void change_guide(Guide guide);
   void follow_plan();
   [[nodiscard]] std::uint8_t era() const { return 2 * fresh_starts_.count() + plan_followed_; }
-  Options& lister();
+  template <class Change>
+  void change_searchers(Change change);
+  [[nodiscard]] Searcher& clerk() const { return (aside_.size() > 0 ? aside_ : team_).first(); }
+  Options& lister() { return clerk().options(); }
   std::vector<Land> adopt(std::string_view position);
   const Option& rate(std::span<const Land> lands, int heap);
   std::pair<Spellings, int> spell(const Option& option);
@@ -62,7 +70,10 @@ class Solver {
   bool plan_followed_ = false;
   Knowledge knowledge_;
   Team<Searcher> team_;
+  // With several threads, one more searcher answers the caller while a pursuit has the team.
+  Team<Searcher> aside_;
   FreshStarts fresh_starts_;
+  Pursuit pursuit_{team_};  // last, so that its threads end before what they use
 };
 
 }  // namespace sprouts

@@ -164,8 +164,20 @@ class Solver:
         that is still going 0.2 s after `seconds` is dropped. If a call reaches nothing new in its
         time, the next for the same couple gets twice as long, so that short calls still advance.
         """
+    def pursue(self, position: str, heap: int, seconds: float) -> Estimate:
+        """Like `search`, but if the solver has several threads they go on after the call.
+
+        They stop at the proof, at `rest`, or a second after the last `pursue`. Meanwhile every
+        method may be called, and `search` has one thread. `path`, `attach` and whatever changes the
+        guide or forgets estimates end the pursuit. An error in it is raised by the next `pursue`,
+        `search` or `rest`.
+        """
+    @property
+    def pursuing(self) -> bool: ...
+    def rest(self) -> None:
+        """End the pursuit, if there is one. The next begins where its threads were."""
     def stop(self) -> None:
-        """Make the running `search`, and every later one, return within about 0.2 s."""
+        """Make the running search or pursuit, and every later one, end within about 0.2 s."""
     def estimate(self, position: str, heap: int = 0) -> Estimate:
         """What the tables and the guide say, with no search."""
     def simplify(self, position: str, heap: int = 0) -> tuple[list[str], int]:
@@ -186,6 +198,8 @@ class Solver:
         They then share their shapes and guesses, outside `memory`. They also share those of the
         solver `beside`, which must have the same guides and never search at the same time.
         """
+    def advance(self, children: int) -> None:
+        """Let a pursuit that takes turns generate so many children. It stands still otherwise."""
     def chance(self, land: str, heap: int) -> float:
         """The guide's chance that an open couple is lost."""
     def nimber(self, position: str) -> int | None:

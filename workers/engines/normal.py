@@ -1,6 +1,6 @@
 """Normal play as an engine: nodes are couples of a position and a Nim heap."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -33,6 +33,8 @@ _GLANCE = 5_000
 _HINT_EFFORT = 6  # A hint needs this much more effort than a fact to be worth sending.
 _SAVED_HINTS = 250_000
 
+_Search = Callable[[str, int, float], _kernel.Estimate]
+
 
 @contextmanager
 def _explained(action: str) -> Iterator[None]:
@@ -42,6 +44,10 @@ def _explained(action: str) -> Iterator[None]:
         raise SproutsError(f"cannot {action}: {error}") from None
     except RuntimeError as error:  # The kernel was given two nimbers for one land.
         raise ContradictionError(f"cannot {action}: {error}.") from None
+
+
+def _plain(found: _kernel.Estimate) -> Estimate:
+    return Estimate(found.to_lose, found.to_win)
 
 
 @dataclass(frozen=True)
@@ -96,18 +102,32 @@ class NormalEngine:
             yield
 
     def search(self, key: Key, seconds: float) -> Estimate:
+        return self._work_on(key, seconds, self._solver.search)
+
+    def pursue(self, key: Key, seconds: float) -> Estimate:
+        if (found := self._work_on(key, seconds, self._solver.pursue)).settled:
+            self.rest()  # If a thread has met a contradiction, no answer may be given.
+        return found
+
+    def rest(self) -> None:
+        with _explained("go on searching"):
+            self._solver.rest()
+
+    def _work_on(self, key: Key, seconds: float, search: _Search) -> Estimate:
         with _explained(f"solve {shorten(key[0], 80)}"):
-            return self._couple(key, seconds) if key[1] >= 0 else self._pursue(key, seconds)
+            return (self._couple if key[1] >= 0 else self._goal)(key, seconds, search)
 
-    def _couple(self, key: Key, seconds: float) -> Estimate:
-        found = self._solver.search(*key, seconds) if seconds else self._solver.estimate(*key)
-        return Estimate(found.to_lose, found.to_win)
+    def _estimate(self, key: Key) -> Estimate:
+        return _plain(self._solver.estimate(*key))
 
-    def _pursue(self, goal: Key, seconds: float) -> Estimate:
+    def _couple(self, key: Key, seconds: float, search: _Search) -> Estimate:
+        return _plain(search(*key, seconds)) if seconds else self._estimate(key)
+
+    def _goal(self, goal: Key, seconds: float, search: _Search) -> Estimate:
         """Search the next couple that a goal needs. Only an answer settles it."""
         if needs := self._needs(goal):
             key, before = min(needs.parts, key=lambda part: part[1].to_lose if needs.choice else 0)
-            after = self._couple(key, seconds / 8 if needs.choice else seconds)
+            after = self._couple(key, seconds / 8 if needs.choice else seconds, search)
             if not after.settled:
                 return after
             if self._needs(goal):
@@ -119,13 +139,13 @@ class NormalEngine:
         position, kind = goal
         if kind == NIMBER and (parts := self._open_nimbers(self._solver.simplify(position)[0])):
             return Split(False, parts)
-        if not (whole := self._couple((position, 0), 0)).settled:
+        if not (whole := self._estimate((position, 0))).settled:
             return Split(False, [((position, 0), whole)])
         move = self._solver.winning_move(position) if whole.to_lose else None
         if whole.to_lose and move is None:
             # A stored nimber may have lost the facts that support it.
             children = _kernel.children(position, self._game.variant.loops)
-            options = [((child, 0), self._couple((child, 0), 0)) for child in children]
+            options = [((child, 0), self._estimate((child, 0))) for child in children]
             move = next((key[0] for key, found in options if not found.to_lose), None)
             if move is None:
                 if any(found.to_win for _, found in options):
@@ -152,7 +172,7 @@ class NormalEngine:
             while not (found := self._solver.search(land, heap, children=_GLANCE)).to_win:
                 heap += 1
             if found.to_lose:
-                parts.append(((land, heap), Estimate(found.to_lose, found.to_win)))
+                parts.append(((land, heap), _plain(found)))
         return parts
 
     def split(self, key: Key) -> Split | None:
@@ -169,8 +189,7 @@ class NormalEngine:
         listed = self._solver.options(lands[0], heap)
         unrefuted = [option for option in listed if option[2].to_win]
         options = [
-            (("+".join(left) or "!", rest), Estimate(found.to_lose, found.to_win))
-            for left, rest, found, _ in unrefuted
+            (("+".join(left) or "!", rest), _plain(found)) for left, rest, found, _ in unrefuted
         ]
         handicaps = [handicap for *_, handicap in unrefuted]
         return Split(True, options, len(listed) - len(unrefuted), handicaps)

@@ -1,6 +1,6 @@
 """Real workers on a simulated clock, for `simulate.py`. The driver is charged its processor time.
 
-Each real core is a *lane*, on which some of the workers run their assignments one after another.
+A *lane* is a real core, on which some of the workers run their assignments one after another.
 """
 
 import heapq
@@ -22,7 +22,9 @@ from sprouts.workers.worker import Worker
 BYTE_SECONDS = 1e-9  # For the driver to receive or send a byte of news. `slowdown` stretches it.
 CALL_SECONDS = 1e-3  # For Ray to carry an assignment and its report, at each end.
 LATENCY = 1e-3
+REPORT_SECONDS = 2e-3  # For a worker's own Python code in one assignment.
 
+_LANES = 2  # Each has its own caches, so their number affects the figures and the memory.
 _HEADER = 600  # About the bytes of a batch of news that do not grow with the start.
 
 _Pending = Future[tuple[float, Reported]]  # A report, and when it arrives.
@@ -37,7 +39,7 @@ class SimulatedPool:
         # Threads that take turns are much quicker on one core, and inherit it from their lane.
         self._lanes = [
             ThreadPoolExecutor(1, initializer=os.sched_setaffinity, initargs=(0, {core}))
-            for core in os.sched_getaffinity(0)
+            for core in sorted(os.sched_getaffinity(0))[:_LANES]
         ]
         self._solvers = [
             ClockedSolver(kernel, threads, slowdown, kernels[worker % len(self._lanes)])
@@ -98,6 +100,7 @@ class SimulatedPool:
         solver.spend(max(arrival - solver.clock(), 0))
         solver.spend(CALL_SECONDS, 1)
         report = self._workers[worker].work(assignment, map(bytes, news))
+        solver.spend(REPORT_SECONDS, 1)
         return solver.clock() + LATENCY, Reported(worker, report)
 
     def _expect(self, due: float, event: Event | _Pending) -> None:

@@ -24,7 +24,7 @@ class Joined(NamedTuple):
     def remote(cls, worker: int, threads: int) -> "Joined":
         """A second assignment saves a round trip, but its facts and marks are a slice older.
 
-        That costs more than the wait once a slice holds the work of many threads.
+        A worker of many threads does without, since it searches on during the round trip.
         """
         return cls(worker, 1 if threads >= _MANY_THREADS else 2, threads)
 
@@ -89,7 +89,7 @@ class Driver:
         self._pool = pool
         self._held: dict[int, int] = {}
         self._joined: dict[int, Joined] = {}
-        self._pursued: dict[int, Key] = {}  # The goal that a worker's threads are going on with.
+        self._goals: dict[int, Key] = {}  # Of each large worker whose last assignment had just one.
         self._hungry: dict[int, None] = {}  # Workers with room for an assignment, in order.
         self._to_flush: set[int] = set()
         self._searching = 0.0  # Clock time spent searching so far.
@@ -118,7 +118,7 @@ class Driver:
                 self.scheduler.dismiss(worker)
                 self._relay.dismiss(worker)
                 del self._held[worker], self._joined[worker], self.memory[worker]
-                self._pursued.pop(worker, None)
+                self._goals.pop(worker, None)
                 self._hungry.pop(worker, None)
                 self._to_flush.discard(worker)
                 self.loading.discard(worker)
@@ -186,14 +186,14 @@ class Driver:
 
     def _plan_pursuit(self, worker: int, assignment: Assignment) -> None:
         """A large worker with one goal searches on while it reports, and so can report often."""
-        before, threads = self._pursued.pop(worker, None), self._joined[worker].threads
+        before, threads = self._goals.pop(worker, None), self._joined[worker].threads
         if not (
             self.scheduler.together and threads >= _MANY_THREADS and len(assignment.tasks) == 1
         ):
             return
-        assignment.pursue = True
-        self._pursued[worker] = goal = assignment.tasks[0].key
-        # A change of goal sends every thread down from the top, which only a whole slice repays.
-        if goal == before and assignment.share:
+        self._goals[worker] = goal = assignment.tasks[0].key
+        # A change of goal sends every thread down from the top, so an ordinary slice comes first.
+        assignment.pursue = goal == before
+        if assignment.pursue and assignment.share:
             brief = max(_BRIEF_WORK / threads, SLICE_PER_WORKER * self.scheduler.busy_workers)
             assignment.seconds = min(assignment.seconds, brief)

@@ -128,7 +128,12 @@ class Worker:
         self.stop()
         # Either may hold a lock and a draft.
         self._loading, self._refreshing = iter(()) if self._loading else None, None
-        return self.work(Assignment(0.0, share=False, flush=True))
+        try:
+            if self._marking:
+                self._marking.rest()
+        finally:  # The facts of a pursuit that has failed are stored too.
+            last = self.work(Assignment(0.0, share=False, flush=True))
+        return last
 
     def flush(self) -> None:
         if self._unsaved and self._store:

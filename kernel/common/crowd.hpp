@@ -46,10 +46,11 @@ class Crowd {
     counts_[marks.raised.back().first] += threads * kForeign;
   }
   // Call it after each of this worker's assignments, so that a dead worker's marks lapse.
-  void age_marks(std::uint32_t worker) {
+  void age_marks(std::uint32_t worker, bool brief) {
     worker_ = worker + 1;
     for (auto& [searcher, marks] : foreign_) {
-      if (++marks.age == kMarkLife) lift(marks);
+      marks.age += brief ? 1 : kBriefInSlice;
+      if (marks.age >= kMarkLife) lift(marks);
     }
     std::erase_if(foreign_, [](const auto& entry) { return entry.second.raised.empty(); });
   }
@@ -74,7 +75,8 @@ class Crowd {
     int age = 0;
   };
   static constexpr std::size_t kCounters = 1 << 18;
-  static constexpr int kMarkLife = 3;  // in assignments
+  static constexpr int kBriefInSlice = 16;  // about so many brief assignments fill a slice
+  static constexpr int kMarkLife = 3 * kBriefInSlice;
   static constexpr std::uint32_t kForeign =
       1 << 16;  // what another worker's thread adds to a counter
 

@@ -270,7 +270,7 @@ std::vector<Hint> Solver::take_marks(std::uint32_t worker) {
       marks.push_back(Crowd::mark(worker, couple, inside.threads));
     }
   }
-  knowledge_.crowd.age_marks(worker);
+  knowledge_.crowd.age_marks(worker, pursuing());
   return marks;
 }
 

@@ -15,6 +15,7 @@ from sprouts.errors import SproutsError
 from sprouts.pipeline.cluster.nodes import Node, explain_loss, live_nodes
 from sprouts.pipeline.cluster.placement import Demand, Place, filling
 from sprouts.pipeline.driver import Event, Joined, Left, Reported
+from sprouts.storage import ContradictionError
 from sprouts.workers.actor import Recipe, actor_class, release
 from sprouts.workers.outline import Outline
 from sprouts.workers.protocol import Assignment, Key, Report
@@ -84,7 +85,10 @@ class RayPool:
         self._outline = None
         try:
             outline: Outline = ray.get(call)
-        except RayError:  # The worker's next assignment meets the same trouble, and reports it.
+        except RayError as error:
+            # A contradiction may show only once. The worker's next assignment reports the rest.
+            if isinstance(error, RayTaskError) and isinstance(error.cause, ContradictionError):
+                raise error.cause from None
             return Outline({}, 0.0)
         return outline
 

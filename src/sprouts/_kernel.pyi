@@ -167,7 +167,7 @@ class Solver:
     def pursue(self, position: str, heap: int, seconds: float) -> Estimate:
         """Like `search`, but if the solver has several threads they go on after the call.
 
-        They stop at the proof, at `rest`, or a second after the last `pursue`. Meanwhile every
+        They stop at the proof, at `rest`, or soon after a second with no `pursue`. Meanwhile any
         method may be called, and `search` has one thread. `path`, `attach` and whatever changes the
         guide or forgets estimates end the pursuit. An error in it is raised by the next `pursue`,
         `search` or `rest`.
@@ -190,7 +190,8 @@ class Solver:
     def take_marks(self, worker: int) -> bytes:
         """Hints that say where this worker's threads are, for other solvers to keep away.
 
-        Marks that `add_hints` has taken in lapse at the third call, unless they are renewed.
+        Marks that `add_hints` has taken in lapse at the third call, or the 48th during a pursuit,
+        unless they are renewed.
         """
     def take_turns(self, lead: int, beside: Solver | None = None) -> None:
         """Simulate a core for each thread: they run in turn, at most `lead` children apart.

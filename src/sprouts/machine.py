@@ -23,7 +23,7 @@ def group_cores(count: int) -> list[int]:
     """The threads of each worker on a machine with that many cores.
 
     A worker's threads share one table, so large workers repeat less search and hold more facts.
-    There are at least two, since all of a worker's threads wait while it writes or relays facts.
+    There are at least two, since a worker's threads may all wait while it writes or forgets.
     """
     workers = min(max(math.ceil(count / MOST_THREADS), 2), count)
     return [(count + index) // workers for index in range(workers)]

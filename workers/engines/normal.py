@@ -169,11 +169,16 @@ class NormalEngine:
         parts = []
         for land in dict.fromkeys(lands):
             heap = 0
-            while not (found := self._solver.search(land, heap, children=_GLANCE)).to_win:
+            while not (found := self._glance(land, heap)).to_win:
                 heap += 1
             if found.to_lose:
-                parts.append(((land, heap), _plain(found)))
+                parts.append(((land, heap), found))
         return parts
+
+    def _glance(self, land: str, heap: int) -> Estimate:
+        if self._solver.pursuing:  # Its threads derive what they need, and reports should not wait.
+            return self._estimate((land, heap))
+        return _plain(self._solver.search(land, heap, children=_GLANCE))
 
     def split(self, key: Key) -> Split | None:
         with _explained(f"solve {shorten(key[0], 80)}"):

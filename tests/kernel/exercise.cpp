@@ -50,6 +50,25 @@ void reach_the_limits(const std::string& guide) {
   solver.search("0*" + std::to_string(kMaxSpots), 0, 1e9, 1);
 }
 
+// Makes the calls that a worker makes while its threads search.
+bool won_in_pursuit(Solver& solver, const std::string& position) {
+  while (true) {
+    if (const Estimate found = solver.pursue(position, 0, 0.002); found.proved())
+      return found.won();
+    for (const Hint& hint : solver.take_hints(4)) solver.add_hint(hint, true);
+    for (const Hint& mark : solver.take_marks(0)) {
+      solver.add_hint(Crowd::mark(1, mark.key, static_cast<int>(mark.visit.work)), true);
+    }
+    const Facts facts = solver.take_facts();
+    for (std::size_t row = 0; row < facts.keys.size(); ++row) {
+      solver.add_key(facts.keys[row], facts.nimbers[row], facts.efforts[row]);
+    }
+    best_hints(solver.knowledge().visits, 100);
+    solver.options(position, 0);
+    solver.search(position, 1, 1e9, 1);
+  }
+}
+
 }  // namespace
 
 // Arguments: the number of threads, and the file of a guide.
@@ -64,7 +83,9 @@ int main(int, char** arguments) try {
   for (const bool loops : {true, false}) {
     Solver solver(loops, 0, threads, 0, guide);  // So small that its tables evict.
     for (int spots = 1; spots <= (loops ? 14 : 10); ++spots) {
-      std::cout << solver.search("0*" + std::to_string(spots), 0, 1e9, UINT64_MAX).won();
+      const std::string start = "0*" + std::to_string(spots);
+      std::cout << (threads > 1 && spots % 2 == 0 ? won_in_pursuit(solver, start)
+                                                  : solver.search(start, 0, 1e9, UINT64_MAX).won());
       for (const Hint& hint : solver.take_hints(4)) solver.add_hint(hint, true);
       solver.take_facts();
     }

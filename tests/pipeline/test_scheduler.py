@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from sprouts.games.notation import canonical
-from sprouts.pipeline.driver import Driver, Joined, Left, Reported
+from sprouts.pipeline.driver import SHORTEST_SLICE, Driver, Joined, Left, Reported
 from sprouts.pipeline.relay import Relay
 from sprouts.pipeline.scheduler import Scheduler
 from sprouts.pipeline.tree import Tree
@@ -27,9 +27,10 @@ class RoughPool:
 
     shares = True
 
-    def __init__(self, workers, seed, deaths=0.0, rules="standard", tick=2e-5):
+    def __init__(self, workers, seed, deaths=0.0, rules="standard", tick=2e-5, threads=1):
         self.random = random.Random(seed)
         self.deaths = deaths
+        self.threads = threads
         self.tick = tick  # Seconds for each position, so that a slice is the same on any machine.
         self.game = NormalPlay(Variant.named(rules), 0)
         self.numbers = itertools.count()
@@ -40,18 +41,24 @@ class RoughPool:
 
     def hire(self):
         number = next(self.numbers)
-        engine = self.game.engine(8 << 20, 1, 0)
+        engine = self.game.engine(8 << 20, self.threads, 0)
         solver = engine._solver
+        if self.threads > 1:
+            solver.take_turns(100)
 
-        def couple(key, seconds):
+        def couple(key, seconds, search):
             budget = math.ceil(seconds / self.tick)
+            if budget and search == solver.pursue:
+                solver.pursue(*key, 0)
+                solver.advance(budget)
+                budget = 0
             found = solver.search(*key, children=budget) if budget else solver.estimate(*key)
             return Estimate(found.to_lose, found.to_win)
 
         engine._couple = couple
         self.workers[number] = Worker(engine, None, 0, lambda: solver.counts().children * self.tick)
         self.queues[number] = deque()
-        return Joined(number, 2)
+        return Joined.remote(number, self.threads)
 
     def now(self):
         return self.time
@@ -72,6 +79,7 @@ class RoughPool:
         if self.random.random() < self.deaths:
             del self.queues[worker], self.workers[worker]
             return [Left(worker), self.hire()]
+        self.workers[worker]._engine._solver.advance(self.random.randrange(2000))
         return [Reported(worker, self.workers[worker].work(*self.queues[worker].popleft()))]
 
 
@@ -93,6 +101,20 @@ def test_one_hard_position_keeps_every_worker_busy(workers, together):
     assert pool.most_busy == workers
 
 
+@pytest.mark.parametrize(
+    ("together", "threads", "pursued"), [(True, 32, True), (True, 3, False), (False, 32, False)]
+)
+def test_large_workers_report_often_once_they_are_on_their_way(together, threads, pursued):
+    pool, sent = RoughPool(2, seed=0, threads=threads), []
+    send = pool.send
+    pool.send = lambda *message: (sent.append(message[1]), send(*message))
+    drive(Scheduler([("0*57", WINNER)], together=together), pool, steps=12)
+    first, *_, last = (assignment for assignment in sent if assignment.worker == sent[0].worker)
+    assert (first.pursue, last.pursue) == (False, pursued)
+    assert first.seconds == SHORTEST_SLICE
+    assert not pursued or last.seconds < SHORTEST_SLICE
+
+
 def test_all_workers_forget_their_estimates_when_the_whole_run_has_done_enough():
     pool = RoughPool(3, seed=0)
     solvers = [worker._engine._solver for worker in pool.workers.values()]
@@ -107,11 +129,11 @@ def test_all_workers_forget_their_estimates_when_the_whole_run_has_done_enough()
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("together", [False, True])
-def test_deaths_lost_news_and_a_tiny_tree_change_no_answer(seed, together):
+@pytest.mark.parametrize(("together", "threads"), [(False, 1), (True, 1), (True, 4)])
+def test_deaths_lost_news_and_a_tiny_tree_change_no_answer(seed, together, threads):
     goals = {("0*9", NIMBER): 1, ("0*8", NIMBER): 0, (canonical("0*10+0*5+0*3"), NIMBER): 1}
     scheduler = Scheduler(goals, most_nodes=40, together=together)
-    drive(scheduler, RoughPool(4, seed, deaths=0.02), rate=100)
+    drive(scheduler, RoughPool(4, seed, deaths=0.02, threads=threads), rate=100)
     assert {goal: answer["nimber"] for goal, answer in scheduler.answers.items()} == goals
 
 

@@ -1,10 +1,11 @@
 import csv
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
-from sprouts import _kernel, resume, solve, status
+from sprouts import _kernel, resume, solve, status, verify_store
 from sprouts.errors import InputError
 from sprouts.storage import ContradictionError, Store
 
@@ -24,7 +25,7 @@ def published(rules):
     return {int(row["spots"]): row for row in rows}
 
 
-@pytest.mark.parametrize(("workers", "threads"), [(0, 1), (0, 2), (2, 1), (2, 2)])
+@pytest.mark.parametrize(("workers", "threads"), [(0, 1), (0, 2), (2, 1), (2, 2), (1, 4)])
 def test_starts_match_the_published_results(local_ray, store, workers, threads):
     results = solve("1-12", workers=workers, threads=threads)
     known = published("standard")
@@ -39,6 +40,14 @@ def test_starts_match_the_published_results(local_ray, store, workers, threads):
         stored = database.execute("select spots, winner from starts order by 1").fetchall()
     assert stored == [(r.spots, r.winner) for r in results]
     assert store.database.exists()
+
+
+@pytest.mark.ray
+def test_workers_that_search_between_assignments_store_a_whole_proof(cli, store):
+    done = cli("solve", 29, "--nimber", "--workers", 2, "--threads", 4, "--json")
+    result = json.loads(done.stdout)
+    assert (result["winner"], result["nimber"]) == ("first", 1)
+    assert verify_store(store.location, independent=True).passed
 
 
 def test_no_loop_nimbers_on_ray(local_ray):

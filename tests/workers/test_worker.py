@@ -1,6 +1,7 @@
 """A worker keeps to its limits inside the kernel's calls, and loses no fact when it stops."""
 
 import gc
+import time
 import weakref
 
 import pytest
@@ -8,10 +9,11 @@ from storage_helpers import snapshot
 
 from sprouts import _kernel
 from sprouts.errors import SproutsError
+from sprouts.games.solver import new_solver
 from sprouts.limits import Limits
 from sprouts.rules import Variant
 from sprouts.storage import Store
-from sprouts.workers.engines.normal import NormalPlay
+from sprouts.workers.engines.normal import NormalEngine, NormalPlay
 from sprouts.workers.protocol import WINNER, Assignment, Task
 from sprouts.workers.worker import Worker
 
@@ -43,6 +45,33 @@ def test_a_stop_ends_a_long_split_and_what_was_proved_is_stored(store, limits):
     assert solved.answer["winner"] == "first"
     assert cut_short.split is None
     assert store.rows() == report.facts > 0
+
+
+@pytest.mark.parametrize("ending", ["finish", "another assignment"])
+def test_a_pursuit_ends_with_the_next_assignment_and_no_fact_is_lost(store, ending):
+    solver = new_solver("standard", MEMORY, 2)
+    worker = Worker(NormalEngine(PLAY, solver), store, MEMORY)
+    solver.take_turns(100)
+    worker.work(Assignment(0.2, tasks=[Task(("0*57", WINNER), goal=True)], pursue=True))
+    solver.advance(50_000)
+    assert solver.pursuing
+    last = worker.finish() if ending == "finish" else worker.work(Assignment(0, flush=True))
+    assert not solver.pursuing
+    assert "idle" not in last.times
+    assert store.rows() == solver.counts().proved > 0
+
+
+def test_a_pursuit_that_fails_after_the_last_report_is_heard_and_loses_no_fact(store):
+    solver = _kernel.Solver(True, 0, 2)
+    worker = Worker(NormalEngine(PLAY, solver), store, MEMORY)
+    worker.work(Assignment(60, tasks=[SMALL]))
+    ring = "".join(f"n({name})" for name in range(1, 301))
+    solver.pursue(f"{ring}|{ring}", 0, 0)
+    while solver.pursuing:
+        time.sleep(0.01)
+    with pytest.raises(SproutsError, match="raise --memory"):
+        worker.finish()
+    assert store.rows() == solver.counts().proved > 0
 
 
 def test_moves_that_do_not_fit_are_refused_in_the_name_of_the_limit(store):

@@ -13,6 +13,7 @@ SHORTEST_SLICE, LONGEST_SLICE = 0.02, 0.2
 SLICE_PER_WORKER = 0.002  # An assignment costs the driver about a millisecond.
 _MANY_THREADS = 4
 _BRIEF_WORK = 0.4  # Seconds, of all its threads together, that a pursuing worker does on old news.
+_BRIEF_PER_WORKER = 0.0015  # A busy driver only delays such a worker's news, so it is spared less.
 
 
 class Joined(NamedTuple):
@@ -195,5 +196,5 @@ class Driver:
         # A change of goal sends every thread down from the top, so an ordinary slice comes first.
         assignment.pursue = goal == before
         if assignment.pursue and assignment.share:
-            brief = max(_BRIEF_WORK / threads, SLICE_PER_WORKER * self.scheduler.busy_workers)
+            brief = max(_BRIEF_WORK / threads, _BRIEF_PER_WORKER * self.scheduler.busy_workers)
             assignment.seconds = min(assignment.seconds, brief)

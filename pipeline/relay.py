@@ -5,8 +5,6 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sprouts.workers.wire import bundle
-
 # Reading this many facts and hints a second costs a thread a few percent of its time.
 FACTS_PER_SECOND = 800_000
 # Workers with threads read on several of them, and so may get up to this many times as much...
@@ -73,7 +71,7 @@ class Relay:
     def seal(self, now: float) -> None:
         """Make all posted facts available to `collect`."""
         if self._loose:
-            news = bundle(self._loose)
+            news = b"".join(self._loose)
             self._append(_Bundle(self._publish(news), len(news), None, now))
         self._loose, self._reports = [], 0
 

@@ -1,31 +1,37 @@
 """New facts and hints on their way between workers."""
 
+import struct
 from collections.abc import Sequence
 
 import pyarrow as pa
 
+_SIZES = struct.Struct("<QQ")
+
 
 def pack(batches: Sequence[pa.RecordBatch], hints: bytes = b"") -> bytes:
-    """The length of the hints, the hints, and an Arrow stream if there are facts."""
+    """Two sizes, the hints, and an Arrow stream if there are facts.
+
+    Parcels can be joined end to end, so the driver never has to open one.
+    """
     sink = pa.BufferOutputStream()
-    sink.write(len(hints).to_bytes(8))
-    sink.write(hints)
     if batches:
         with pa.ipc.new_stream(sink, batches[0].schema) as stream:
             stream.write_batch(pa.concat_batches(batches))
-    return bytes(sink.getvalue())
+    facts = sink.getvalue()
+    return b"".join([_SIZES.pack(len(hints), facts.size), hints, facts])
 
 
 def unpack(news: bytes) -> tuple[pa.RecordBatch | None, bytes]:
-    end = 8 + int.from_bytes(news[:8])
-    stream = pa.py_buffer(news).slice(end)
-    return pa.ipc.open_stream(stream).read_next_batch() if stream.size else None, news[8:end]
-
-
-def bundle(parcels: Sequence[bytes]) -> bytes:
-    opened = [unpack(parcel) for parcel in parcels]
-    batches = [batch for batch, _ in opened if batch is not None]
-    return pack(batches, b"".join(hints for _, hints in opened))
+    """The facts and the hints of one parcel, or of several."""
+    rest, batches, hints = memoryview(news), [], []
+    while rest:
+        hint_bytes, fact_bytes = _SIZES.unpack_from(rest)
+        middle = _SIZES.size + hint_bytes
+        hints.append(rest[_SIZES.size : middle])
+        if facts := rest[middle : middle + fact_bytes]:
+            batches.append(pa.ipc.open_stream(pa.py_buffer(facts)).read_next_batch())
+        rest = rest[middle + fact_bytes :]
+    return pa.concat_batches(batches) if batches else None, b"".join(hints)
 
 
 def column_bytes(batch: pa.RecordBatch, name: str) -> bytes:

@@ -81,9 +81,9 @@ class Worker:
 
     def work(self, assignment: Assignment, news: Iterable[bytes] = ()) -> Report:
         """Spend about `assignment.seconds`. Tasks that were not reached have no finding."""
-        first = self._reported_at is None
+        began, first = self._clock(), self._reported_at is None
         if self._reported_at is not None:
-            self._times[self._between] += self._clock() - self._reported_at
+            self._times[self._between] += began - self._reported_at
         self._findings, self._between = {}, "idle"
         with self._watched():
             if self._marking and not assignment.pursue:
@@ -95,7 +95,10 @@ class Worker:
                 self._refresh(self._stored, assignment.seconds)
             # One try before a large store is loaded lets small questions be answered at once.
             if first or self._loading is None:
-                self._search(assignment, self._clock() + assignment.seconds)
+                seconds = assignment.seconds
+                if assignment.pursue:  # Its threads have been searching all this while.
+                    seconds = max(began + seconds - self._clock(), seconds / 4)
+                self._search(assignment, self._clock() + seconds)
                 with self._timed("split"):
                     self._split(assignment)
         self._collect(assignment)

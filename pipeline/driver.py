@@ -25,7 +25,7 @@ class Joined(NamedTuple):
     def remote(cls, worker: int, threads: int) -> "Joined":
         """A second assignment saves a round trip, but its facts and marks are a slice older.
 
-        A worker of many threads does without, since it searches on during the round trip.
+        With many threads that costs more than the wait, and in a pursuit there is no wait.
         """
         return cls(worker, 1 if threads >= _MANY_THREADS else 2, threads)
 

@@ -6,6 +6,7 @@ import threading
 from array import array
 
 import pytest
+from kernel_helpers import ring
 
 from sprouts import _census, _hackenbush, _kernel, _misere, _proof
 from sprouts.games.solver import new_solver
@@ -46,11 +47,6 @@ def persist(call):
 def positions_of(facts):
     text = facts.text.decode()
     return [text[begin:end] for begin, end in itertools.pairwise(array("q", facts.offsets))]
-
-
-def ring(size):
-    letters = "".join(f"n({name})" for name in range(1, size + 1))
-    return f"{letters}|{letters}"
 
 
 def test_a_half_listed_region_is_never_taken_for_a_whole_one():

@@ -1,9 +1,8 @@
 """A search that goes on between calls."""
 
-import time
-
 import numpy as np
 import pytest
+from kernel_helpers import ring, until
 
 from sprouts import _kernel
 from sprouts.games.solver import long_run_guide, new_solver
@@ -13,19 +12,12 @@ MEMORY = 64 << 20
 HARD = "0*57"
 
 
-def in_turns(position=HARD, children=100_000):
+def in_turns(children=100_000):
     solver = new_solver("standard", MEMORY, 4)
     solver.take_turns(100)
-    solver.pursue(position, 0, 0)
+    solver.pursue(HARD, 0, 0)
     solver.advance(children)
     return solver
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -106,9 +98,8 @@ def test_what_the_threads_cannot_run_beside_ends_them(end):
 
 
 def test_an_error_in_a_thread_waits_for_a_call_that_can_report_it():
-    ring = "".join(f"n({name})" for name in range(1, 301))
     solver = _kernel.Solver(True, 0, 2)
-    solver.pursue(f"{ring}|{ring}", 0, 0)
+    solver.pursue(ring(300), 0, 0)
     until(lambda: not solver.pursuing)
     solver.forget_estimates()
     with pytest.raises(_kernel.MemoryLimitError):

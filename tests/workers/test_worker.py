@@ -1,10 +1,10 @@
 """A worker keeps to its limits inside the kernel's calls, and loses no fact when it stops."""
 
 import gc
-import time
 import weakref
 
 import pytest
+from kernel_helpers import ring, until
 from storage_helpers import snapshot
 
 from sprouts import _kernel
@@ -65,10 +65,8 @@ def test_a_pursuit_that_fails_after_the_last_report_is_heard_and_loses_no_fact(s
     solver = _kernel.Solver(True, 0, 2)
     worker = Worker(NormalEngine(PLAY, solver), store, MEMORY)
     worker.work(Assignment(60, tasks=[SMALL]))
-    ring = "".join(f"n({name})" for name in range(1, 301))
-    solver.pursue(f"{ring}|{ring}", 0, 0)
-    while solver.pursuing:
-        time.sleep(0.01)
+    solver.pursue(ring(300), 0, 0)
+    until(lambda: not solver.pursuing)
     with pytest.raises(SproutsError, match="raise --memory"):
         worker.finish()
     assert store.rows() == solver.counts().proved > 0

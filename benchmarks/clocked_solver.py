@@ -45,7 +45,7 @@ class ClockedSolver:
         self._solver.advance(int(seconds * (self._threads - cores) / self._child))
 
     def search(self, position: str, heap: int, seconds: float = 0, children: int = 0) -> Any:
-        threads = 1 if self._solver.pursuing else self._threads
+        threads = self._threads
         budget = children or math.ceil(seconds / self._child / _CLOCK_READ) * _CLOCK_READ * threads
         self.spend(THREAD_SECONDS * threads, threads)
         with self._charged(threads):

@@ -27,7 +27,7 @@ struct Progress {
   Slice slice;
   Tally expansions;
   Tally proved;
-  std::mutex mutex;  // for what is taken while a pursuit runs: these two, and the searcher's place
+  std::mutex mutex;  // for what is taken during a pursuit: facts, hints and the searcher's place
   Facts facts;
   HintQueue hints;
 };
@@ -108,17 +108,20 @@ class Team {
   // `table` is the one that holds the solver's facts.
   template <class Value>
   [[nodiscard]] Counts counts(const Table<Value>& table) const {
-    Counts counts{
-        .held = table.count(), .capacity = table.capacity(), .table_bytes = table.bytes()};
-    add_work(counts);
-    return counts;
-  }
-  void add_work(Counts& counts) const {
+    Counts counts{.children = children(),
+                  .held = table.count(),
+                  .capacity = table.capacity(),
+                  .table_bytes = table.bytes()};
     for (const auto& searcher : searchers_) {
       counts.expansions += searcher->progress().expansions;
-      counts.children += searcher->children();
       counts.proved += searcher->progress().proved;
     }
+    return counts;
+  }
+  [[nodiscard]] std::uint64_t children() const {
+    std::uint64_t total = 0;
+    for (const auto& searcher : searchers_) total += searcher->children();
+    return total;
   }
 
  private:

@@ -32,22 +32,18 @@ Solver::Solver(bool loops, std::size_t memory, int threads, std::uint64_t seed,
       knowledge_(memory / 10 * 3, memory / 10 * 4, checked_threads(threads)) {
   const int searchers = threads > 1 ? threads + 1 : 1;
   const std::size_t share = std::max(memory / 10 * 3 / searchers, kLeastSearcherBytes);
-  for (int index = 0; index < searchers; ++index) {
-    (index < threads ? team_ : aside_)
-        .add(std::make_unique<Searcher>(loops, knowledge_, guide_, share, seed));
-  }
+  const auto make = [&] {
+    return std::make_unique<Searcher>(loops, knowledge_, guide_, share, seed);
+  };
+  for (int index = 0; index < threads; ++index) team_.add(make());
+  if (threads > 1) aside_ = make();
 }
 
 template <class Change>
 void Solver::change_searchers(Change change) {
   pursuit_.halt();
   for (const auto& searcher : team_) change(*searcher);
-  for (const auto& searcher : aside_) change(*searcher);
-}
-
-void Solver::stop() {
-  team_.stop();
-  aside_.stop();
+  if (aside_) change(*aside_);
 }
 
 void Solver::use_guide(std::string_view guide) {
@@ -103,34 +99,20 @@ Estimate Solver::search(std::string_view position, int heap, double seconds,
                         std::uint64_t children) {
   require_heap(heap);
   const std::vector<Regions> lands = parse(position);
-  keep_pace(counts().children);
+  rest();
+  keep_pace(team_.children());
   const std::string goal = std::string(position) + ' ' + std::to_string(heap);
-  const bool aside = pursuing();
-  if (!aside) rest();
-  return (aside ? aside_ : team_)
-      .search(goal, seconds, children, [&](Searcher& searcher, const Budget& budget) {
-        return searcher.search(lands, heap, budget);
-      });
+  return team_.search(goal, seconds, children, [&](Searcher& searcher, const Budget& budget) {
+    return searcher.search(lands, heap, budget);
+  });
 }
 
 Estimate Solver::pursue(std::string_view position, int heap, double seconds) {
   if (threads() == 1) return search(position, heap, seconds, UINT64_MAX);
   require_heap(heap);
-  keep_pace(counts().children);
+  keep_pace(team_.children());
   const auto proof = pursuit_.follow(position, heap, seconds);
   return proof ? *proof : estimate(position, heap);
-}
-
-Counts Solver::counts() const {
-  Counts counts = team_.counts(knowledge_.nimbers.table());
-  aside_.add_work(counts);
-  return counts;
-}
-
-Facts Solver::take_facts() {
-  Facts facts = team_.take_facts();
-  if (aside_.size() > 0) facts.append(aside_.take_facts());
-  return facts;
 }
 
 void Solver::attach(Nimbers::Files files) {

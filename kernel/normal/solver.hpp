@@ -23,7 +23,7 @@ class Solver {
   Estimate pursue(std::string_view position, int heap, double seconds);
   [[nodiscard]] bool pursuing() const { return pursuit_.running(); }
   void rest() { pursuit_.finish(); }
-  void stop();
+  void stop() { team_.stop(); }
   void take_turns(std::uint64_t lead, Solver* beside);
   void advance(std::uint64_t children) { pursuit_.advance(children); }
 
@@ -37,7 +37,7 @@ class Solver {
   std::optional<std::string> winning_move(std::string_view position);
   std::vector<std::pair<std::string, int>> path();
 
-  Facts take_facts();
+  Facts take_facts() { return team_.take_facts(); }
   void attach(Nimbers::Files files);
   std::optional<Key> key(std::string_view land);
   void add_key(Key land, Nimber nimber, std::uint8_t effort);
@@ -47,7 +47,7 @@ class Solver {
   void add_hint(const Hint& hint, bool trusted);
   void advise(std::string_view position, int heap, Visit visit);
   [[nodiscard]] std::size_t threads() const { return team_.size(); }
-  [[nodiscard]] Counts counts() const;
+  [[nodiscard]] Counts counts() const { return team_.counts(knowledge_.nimbers.table()); }
   [[nodiscard]] Knowledge& knowledge() { return knowledge_; }
 
  private:
@@ -56,7 +56,7 @@ class Solver {
   [[nodiscard]] std::uint8_t era() const { return 2 * fresh_starts_.count() + plan_followed_; }
   template <class Change>
   void change_searchers(Change change);
-  [[nodiscard]] Searcher& clerk() const { return (aside_.size() > 0 ? aside_ : team_).first(); }
+  [[nodiscard]] Searcher& clerk() const { return aside_ ? *aside_ : team_.first(); }
   Options& lister() { return clerk().options(); }
   std::vector<Land> adopt(std::string_view position);
   const Option& rate(std::span<const Land> lands, int heap);
@@ -71,7 +71,7 @@ class Solver {
   Knowledge knowledge_;
   Team<Searcher> team_;
   // With several threads, one more searcher answers the caller while a pursuit has the team.
-  Team<Searcher> aside_;
+  std::unique_ptr<Searcher> aside_;
   FreshStarts fresh_starts_;
   Pursuit pursuit_{team_};  // last, so that its threads end before what they use
 };

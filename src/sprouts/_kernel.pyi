@@ -168,9 +168,9 @@ class Solver:
         """Like `search`, but if the solver has several threads they go on after the call.
 
         They stop at the proof, at `rest`, or soon after a second with no `pursue`. Meanwhile any
-        method may be called, and `search` has one thread. `path`, `attach` and whatever changes the
-        guide or forgets estimates end the pursuit. An error in it is raised by the next `pursue`,
-        `search` or `rest`.
+        method may be called, but `search`, `path`, `attach` and whatever changes the guide or
+        forgets estimates end the pursuit. An error in it is raised by the next `pursue`, `search`
+        or `rest`.
         """
     @property
     def pursuing(self) -> bool: ...

@@ -29,7 +29,7 @@ def test_winners_and_facts_are_right_while_the_caller_uses_the_solver(threads):
             taken.append(solver.take_facts())
             other.search(f"0*{spots}", children=2000)
             solver.add_hints(other.take_hints(4) + other.take_marks(1), trusted=True)
-            solver.search(f"0*{spots - 1}.2", children=2000)
+            solver.estimate(f"0*{spots - 1}.2")
             assert solver.options(f"0*{spots}")
         assert (found.to_lose == 0) == (spots % 6 < 3)
     solver.rest()
@@ -80,6 +80,7 @@ def test_only_another_couple_starts_the_threads_again():
     "end",
     [
         lambda solver: solver.rest(),
+        lambda solver: solver.search("0*2"),
         lambda solver: solver.path(),
         lambda solver: solver.attach([]),
         lambda solver: solver.keep_pace(10**9),

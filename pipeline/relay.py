@@ -10,6 +10,8 @@ FACTS_PER_SECOND = 800_000
 # Workers with threads read on several of them, and so may get up to this many times as much...
 _MOST_READERS = 4
 _MOST_STREAMS = 64  # ...as long as all workers together get no more: about a gigabyte a second.
+# So many threads would swamp the driver before their rate is known, so they begin with a threshold.
+_SWAMPING_THREADS, _FIRST_EFFORT = 512, 5
 _LARGE = 100_000  # Bytes from which Ray would copy a batch into its store for each receiver.
 _FEW = 8  # Up to this many workers, each batch travels on its own and at once.
 
@@ -51,6 +53,8 @@ class Relay:
 
     def admit(self, worker: int, threads: int) -> None:
         self._threads[worker] = threads
+        if sum(self._threads.values()) >= _SWAMPING_THREADS:
+            self.least_effort = max(self.least_effort, _FIRST_EFFORT)
 
     def post(self, worker: int, news: bytes, rows: int, now: float) -> None:
         """Take one report's facts, which may be none."""

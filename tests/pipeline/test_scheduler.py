@@ -203,7 +203,7 @@ def test_the_exchange_relays_to_others_once_and_forgets():
 
 
 @pytest.mark.parametrize(
-    ("workers", "threads", "thinned"), [(2, 1, True), (2, 32, False), (64, 32, True)]
+    ("workers", "threads", "thinned"), [(2, 1, True), (2, 32, False), (64, 4, True)]
 )
 def test_workers_with_threads_get_more_facts_while_the_network_allows(workers, threads, thinned):
     relay = Relay(bytes, most_bytes=10, keep=60, rate=100)
@@ -213,6 +213,20 @@ def test_workers_with_threads_get_more_facts_while_the_network_allows(workers, t
     for second in range(1, 4 * workers):
         relay.post(0, b"", 200, now=second)
     assert bool(relay.least_effort) == thinned
+
+
+@pytest.mark.parametrize(("workers", "thinned"), [(15, False), (16, True)])
+def test_a_large_cluster_begins_with_costly_facts_only_and_gets_all_if_they_are_few(
+    workers, thinned
+):
+    relay = Relay(bytes, most_bytes=10, keep=60)
+    for worker in range(workers):
+        relay.admit(worker, 32)
+        relay.collect(worker)
+    assert bool(relay.least_effort) == thinned
+    for second in range(1, 8 * workers):
+        relay.post(0, b"", 1, now=second)
+    assert relay.least_effort == 0
 
 
 def test_a_large_batch_is_published_once_for_several_receivers():

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "normal/persistence.hpp"
+
 namespace sprouts {
 namespace {
 
@@ -194,6 +196,10 @@ Searcher::Choice Searcher::choose(Options::Mark mark, double surcharge, const Sp
   return choice;
 }
 
+int Searcher::threads_in(Key couple) const {
+  return knowledge_.crowd.threaded() ? std::max(knowledge_.crowd.count(couple), 1) : 1;
+}
+
 Estimate Searcher::deepen(std::size_t depth, Options::Mark mark) {
   const Frame& frame = frames_[depth];
   const Thresholds thresholds = frame.thresholds;
@@ -202,22 +208,26 @@ Estimate Searcher::deepen(std::size_t depth, Options::Mark mark) {
   std::uint64_t refreshed = options_.children();
   bool fresh = true;
   const auto earlier = knowledge_.visits.find(couple);
+  const Persistence persistence(threads_in(frames_[0].couple()));
+  const float patience = options_.temper().patience * persistence.patience;
+  const auto least_stay =
+      static_cast<std::uint64_t>(persistence.least_stay * static_cast<float>(count));
   // The surcharge makes a couple look harder to prove lost, the more work it has already taken.
+  const float surcharge = frame.surcharge * persistence.surcharge;
   const double owed =
-      wild_work(frame.land.lives, frame.heap) + (earlier ? frame.surcharge * earlier->work : 0);
+      wild_work(frame.land.lives, frame.heap) + (earlier ? surcharge * earlier->work : 0);
   const std::uint64_t began = options_.children();
   while (true) {
     options_.mover().book().poll_after(count);
     progress_.slice.pace(options_.children());
     if (options_.children() >= next_check_) check_budget(depth);
+    const std::uint64_t stay = options_.children() - began;
     // Every other thread in the couple is working as fast as this one.
-    const int threads =
-        knowledge_.crowd.threaded() ? std::max(knowledge_.crowd.count(couple), 1) : 1;
-    const std::uint64_t work = threads * (options_.children() - began);
-    const Choice choice = choose(mark, owed + frame.surcharge * work, frame.spread);
+    const std::uint64_t work = threads_in(couple) * stay;
+    const Choice choice = choose(mark, owed + surcharge * work, frame.spread);
     const Estimate now = choice.estimate;
     if (now.proved() || depth >= leave_from_) return now;
-    if (thresholds.reached_by(now)) return now;
+    if (thresholds.reached_by(now) && stay >= least_stay) return now;
 
     if (!trail_.empty() && resume(depth, mark)) {
       if (const auto proof = proof_of(frame)) return *proof;
@@ -234,9 +244,8 @@ Estimate Searcher::deepen(std::size_t depth, Options::Mark mark) {
     const Estimate own = best.estimate;
     const double spare = thresholds.to_lose - choice.exact_to_lose;
     descend(depth, choice.best,
-            {std::max(
-                 std::min<double>(thresholds.to_win, choice.runner_up * options_.temper().patience),
-                 own.to_lose * kProgress),
+            {std::max(std::min<double>(thresholds.to_win, choice.runner_up * patience),
+                      own.to_lose * kProgress),
              std::max<double>(own.to_win + spare, own.to_win * kProgress)});
 
     if (options_[choice.best].move == nullptr) {

@@ -65,6 +65,7 @@ class Searcher {
   bool search_from_root(const std::vector<Regions>& position, int heap, Estimate& root);
   void forget_shapes();
   Estimate visit(std::size_t depth);
+  [[nodiscard]] int threads_in(Key couple) const;
   Estimate deepen(std::size_t depth, Options::Mark mark);
   Choice choose(Options::Mark mark, double surcharge, const Spread& spread);
   void descend(std::size_t depth, std::size_t index, Thresholds thresholds);

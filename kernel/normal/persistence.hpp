@@ -1,0 +1,28 @@
+// How much longer a thread stays in a couple when many others are on the same target. They repeat
+// each other's work, so that work says less about what the couple costs. They also keep changing
+// each other's proof numbers, and a thread that followed every change would do little but list
+// options again. This orders the search and decides nothing.
+#pragma once
+
+#include "common/rough.hpp"
+
+namespace sprouts {
+
+struct Persistence {
+  // `threads` counts those of every worker. One or two search as a single thread does.
+  explicit Persistence(int threads) {
+    if (threads <= 2) return;
+    const float doublings = rough_log2(static_cast<float>(threads) / 2);
+    least_stay = 0.45F * doublings;
+    surcharge = rough_exp2(-doublings / 9);
+    patience = 1 + doublings / 30;
+  }
+
+  // Children to generate below a couple, for each of its open options, before leaving it open.
+  float least_stay = 0;
+  // Factors on those of the `Temper`.
+  float surcharge = 1;
+  float patience = 1;
+};
+
+}  // namespace sprouts

@@ -5,23 +5,16 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psutil
 import pytest
+from kernel_helpers import until
 
 import sprouts
 
 pytestmark = pytest.mark.ray
-
-
-def wait_for(happened, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not happened():
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
 
 
 def free_ports(count):
@@ -68,7 +61,7 @@ def url():
         }
         head = subprocess.Popen(command, env=os.environ | own)
         try:
-            wait_for(lambda: Path(home, "ray_current_cluster").exists() or head.poll() is not None)
+            until(lambda: Path(home, "ray_current_cluster").exists() or head.poll() is not None)
             assert head.poll() is None, "Ray did not start"
             yield f"http://127.0.0.1:{ports['dashboard-port']}"
         finally:
@@ -91,7 +84,7 @@ def test_a_stopped_job_saves_its_run_and_the_next_continues_it(cli, url, tmp_pat
     (tmp_path / "run.toml").write_text('targets = [57]\nmemory = "300MB"\ncheckpoint = "1s"\n')
     job = cli("submit", "run.toml", "--address", url, "--installed").stdout.strip()
     assert job
-    wait_for(lambda: (store / "runs").exists() and any(run.children for run in sprouts.status()))
+    until(lambda: (store / "runs").exists() and any(run.children for run in sprouts.status()))
 
     assert cli("stop", "--address", url, "--store=elsewhere").stdout == f"{job} is stopped.\n"
     assert "no job of sprouts is running" in cli("stop", "--address", url).stderr
@@ -103,10 +96,10 @@ def test_a_stopped_job_saves_its_run_and_the_next_continues_it(cli, url, tmp_pat
     assert (before.state, before.reason) == ("stopped", "SIGTERM")
 
     again = sprouts.submit(tmp_path / "run.toml", address=url)
-    wait_for(lambda: sprouts.status()[0].state == "running")
+    until(lambda: sprouts.status()[0].state == "running")
     after = sprouts.stop()  # Through the store.
     assert (after.id, after.reason) == (before.id, "a stop request")
-    wait_for(lambda: again.status().exit_status is not None)
+    until(lambda: again.status().exit_status is not None)
     assert again.status().state == "stopped"
 
 

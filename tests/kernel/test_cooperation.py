@@ -69,6 +69,29 @@ def test_busy_marks_that_never_end_change_no_winner(spots):
     assert (solver.search(f"0*{spots}").to_lose == 0) == (spots % 6 < 3)
 
 
+def in_company(position, threads):
+    """A solver that has heard of so many other threads on its target, and of none below it."""
+    solver = new_solver("standard", MEMORY)
+    mark = np.array([(solver.keys([position]) + bytes(8), threads, 2)], MARK)
+    solver.add_hints(mark.tobytes(), trusted=True)
+    return solver
+
+
+def test_a_thread_in_a_large_crowd_spends_more_of_its_work_on_proving():
+    def proved(company):
+        solver = in_company("0*44", company)
+        solver.search("0*44", children=300_000)
+        return solver.counts().proved
+
+    assert proved(1000) > 1.1 * proved(1)
+
+
+@pytest.mark.parametrize("spots", range(6, 18))
+def test_the_largest_crowd_changes_no_winner(spots):
+    position = f"0*{spots}"
+    assert (in_company(position, 65_000).search(position).to_lose == 0) == (spots % 6 < 3)
+
+
 def test_threads_take_in_every_fact_and_find_a_contradiction():
     rows = 20_001
     keys, solver = random.Random(0).randbytes(16 * rows), new_solver("standard", MEMORY, threads=4)

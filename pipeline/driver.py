@@ -141,7 +141,7 @@ class Driver:
         self.totals.add(report)
         self.memory[worker] = report.memory
         (self.loading.add if report.loading else self.loading.discard)(worker)
-        self._relay.post(worker, report.news, report.news_rows, now)
+        self._relay.post(worker, report.news, report.news_rows, now, report.loading)
         spent = self.scheduler.receive(worker, report)
         if self._credited is not None and (total := sum(spent.values())):
             # No goal is charged for reading or writing the store.

@@ -49,16 +49,18 @@ class Relay:
         self._threads: dict[int, int] = {}
         self._loose: list[bytes] = []
         self._reports = 0
-        self._window = (0.0, 0, 0)  # Since when, how many facts, in how many reports.
+        # Since when, how many facts, in how many reports.
+        self._window: tuple[float, int, int] | None = None
 
     def admit(self, worker: int, threads: int) -> None:
         self._threads[worker] = threads
         if sum(self._threads.values()) >= _SWAMPING_THREADS:
             self.least_effort = max(self.least_effort, _FIRST_EFFORT)
 
-    def post(self, worker: int, news: bytes, rows: int, now: float) -> None:
+    def post(self, worker: int, news: bytes, rows: int, now: float, loading: bool = False) -> None:
         """Take one report's facts, which may be none."""
-        self._regulate(rows, now)
+        if not loading:  # A worker that is reading the store says nothing about the rate to come.
+            self._regulate(rows, now)
         if len(self._cursors) <= _FEW and not self._loose:
             if news:
                 large = len(news) > _LARGE and len(self._cursors) > 2
@@ -104,7 +106,7 @@ class Relay:
         return max(min(threads, _MOST_READERS, _MOST_STREAMS / (len(self._threads) or 1)), 1)
 
     def _regulate(self, rows: int, now: float) -> None:
-        since, facts, reports = self._window
+        since, facts, reports = self._window or (now, 0, 0)
         self._window = since, facts + rows, reports + 1
         # A worker holds two assignments, so only its third report shows a new threshold's effect.
         if reports >= 3 * len(self._cursors) and now > since:

@@ -9,16 +9,20 @@
 namespace sprouts {
 
 struct Persistence {
-  // `threads` counts those of every worker. One or two search as a single thread does.
+  // Fewer search as a single thread does.
+  static constexpr int kLeastThreads = 32;
+
+  // `threads` counts those of every worker.
   explicit Persistence(int threads) {
-    if (threads <= 2) return;
+    if (threads < kLeastThreads) return;
     const float doublings = rough_log2(static_cast<float>(threads) / 2);
     least_stay = 0.45F * doublings;
     surcharge = rough_exp2(-doublings / 9);
     patience = 1 + doublings / 30;
   }
 
-  // Children to generate below a couple, for each of its open options, before leaving it open.
+  // Children to generate below a couple, for each listed option, before its thresholds count. The
+  // same holds one level down, so a thread goes on down until it has proved something.
   float least_stay = 0;
   // Factors on those of the `Temper`.
   float surcharge = 1;

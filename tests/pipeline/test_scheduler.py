@@ -229,6 +229,19 @@ def test_a_large_cluster_begins_with_costly_facts_only_and_gets_all_if_they_are_
     assert relay.least_effort == 0
 
 
+def test_neither_the_clocks_age_nor_a_long_load_lowers_the_first_threshold():
+    relay = Relay(bytes, most_bytes=10, keep=60, rate=100)
+    for worker in range(2):
+        relay.admit(worker, 256)
+        relay.collect(worker)
+    first = relay.least_effort
+    for second in range(100):
+        relay.post(0, b"", 0, now=1e6 + second, loading=True)
+    for second in range(100, 107):
+        relay.post(0, b"", 300, now=1e6 + second)
+    assert relay.least_effort == first > 0
+
+
 def test_a_large_batch_is_published_once_for_several_receivers():
     relay = Relay(len, most_bytes=1 << 20, keep=60)
     for worker in range(3):

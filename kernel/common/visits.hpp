@@ -24,7 +24,7 @@ struct Hint {
   Key key;
   Visit visit;
   std::uint32_t searcher : 24 = 0;  // unless 0, a busy mark: that worker is now inside the position
-  std::uint32_t era : 8 = 0;        // changes whenever the sender forgets its estimates
+  std::uint32_t era : 8 = 0;        // counts the sender's fresh starts and its change of guide
 };
 static_assert(sizeof(Hint) == 32);
 

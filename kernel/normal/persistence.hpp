@@ -4,8 +4,6 @@
 // options again. This orders the search and decides nothing.
 #pragma once
 
-#include "common/rough.hpp"
-
 namespace sprouts {
 
 struct Persistence {
@@ -15,10 +13,9 @@ struct Persistence {
   // `threads` counts those of every worker.
   explicit Persistence(int threads) {
     if (threads < kLeastThreads) return;
-    const float doublings = rough_log2(static_cast<float>(threads) / 2);
-    least_stay = 0.45F * doublings;
-    surcharge = rough_exp2(-doublings / 9);
-    patience = 1 + doublings / 30;
+    least_stay = 4;
+    surcharge = 0.5F;
+    patience = 1.3F;
   }
 
   // Children to generate below a couple, for each listed option, before its thresholds count. The

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "common/bounds.hpp"
+
 namespace sprouts {
 namespace {
 
 constexpr int kLargestNimber = 255;
-constexpr int kLargestBound = 15;               // that the checkers try
 constexpr std::size_t kWorkPerGuessedLife = 8;  // for a PollTimer
 constexpr std::size_t kMostGuessBytes = std::size_t{64} << 20;
 constexpr std::size_t kMostShelfBytes = std::size_t{128} << 20;

@@ -5,11 +5,6 @@
 #include "position/notation.hpp"
 
 namespace sprouts::proof {
-namespace {
-
-constexpr int kLargestBound = 15;
-
-}  // namespace
 
 std::vector<Land> Checker::adopt(std::string_view position) {
   constexpr std::size_t kMostAnswered = std::size_t{1} << 20;

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "common/bounds.hpp"
 #include "proof/rows.hpp"
 
 namespace sprouts::proof {
@@ -12,9 +13,6 @@ struct Fault {
   std::optional<std::string> move;  // the position after a move that has no answer,
   int nimber;                       // or else a smaller nimber that no move reaches
 };
-
-// How many bounds may rest on each other with no row between them, in a format that has any.
-inline constexpr int kBoundsDeep = 2;
 
 // Shows that a land lacks a nimber, though no move to that nimber is known.
 struct Bound {

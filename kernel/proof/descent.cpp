@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <set>
 
 namespace sprouts::proof {
 namespace {
@@ -69,12 +70,35 @@ void Descent::choose() {
   uses_.assign(graph_.size(), 0);
   cover_greedily();
   drop_spare_rows();
+  note_uses();
   for (Index node = 0; node < graph_.size(); ++node) {
     if (uses_[node] == 0) continue;
     graph_.settle(node);
     open_[graph_[node].lives].emplace_back(graph_[node].land, graph_[node].nimber);
     ++size_;
   }
+}
+
+void Descent::note_uses() {
+  std::set<Use> uses;
+  for (Index need = 0; need < graph_.need_count(); ++need) {
+    for (const Index member : graph_.members(picked_[need])) {
+      uses.insert({graph_[member].row, graph_[graph_.owner(need)].row});
+    }
+  }
+  first_uses_.insert(first_uses_.end(), uses.begin(), uses.end());
+}
+
+std::vector<float> Descent::burdens() {
+  std::unordered_map<RowId, float> users, below;
+  for (const Use& use : first_uses_) ++users[use.row];
+  // A row's own needs are met in a later batch, so backwards its burden is whole when it is shared.
+  for (const auto& [row, user] : first_uses_ | std::views::reverse) {
+    below[user] += (1 + below[row]) / users[row];
+  }
+  std::vector<float> burdens;
+  for (const Fact& fact : done_) burdens.push_back(1 + below[graph_.row_of(fact.first)]);
+  return burdens;
 }
 
 // Needs with the least choice go first, and each takes its cheapest way. A row counts as cheaper,

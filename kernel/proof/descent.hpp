@@ -22,12 +22,21 @@ class Descent {
   // The rows whose needs are not yet met, and the others, by falling lives.
   [[nodiscard]] std::vector<Fact> open() const;
   [[nodiscard]] const std::vector<Fact>& done() const { return done_; }
+  // For each row of a complete proof, as in `done`: 1, plus its share of each row that was chosen
+  // for it. Rows that it found chosen, and all that `resume` was given, add nothing.
+  [[nodiscard]] std::vector<float> burdens();
   [[nodiscard]] std::size_t size() const { return size_; }
   // Of the largest open row, or 0 if the proof is complete.
   [[nodiscard]] int lives() const;
 
  private:
+  struct Use {
+    RowId row, user;
+    auto operator<=>(const Use&) const = default;
+  };
+
   void choose();
+  void note_uses();
   void cover_greedily();
   void drop_spare_rows();
   [[nodiscard]] Index way_without(Index need, Index banned) const;
@@ -37,6 +46,7 @@ class Descent {
   std::vector<std::vector<Fact>> open_;  // by lives
   std::vector<Fact> done_;
   std::size_t size_ = 0;
+  std::vector<Use> first_uses_;  // by batch, and then by row
 
   std::vector<Index> picked_;  // by need of the batch
   std::vector<Index> uses_;    // by node: the picked ways that hold it

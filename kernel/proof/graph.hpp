@@ -44,6 +44,8 @@ class Graph {
   void clear();
   // The fact's node, or kNone if the rows do not hold it.
   Index add(const Fact& fact);
+  // The row of a canonical land, or kNoRow.
+  RowId row_of(const std::string& land) { return listers_[0]->find(land).first; }
   // Says that the nodes so far form a proof, whose ways must all be listed.
   void favour_all() { marks_.favoured = nodes_.size(); }
   // Returns whether the rows support the claims.

@@ -95,6 +95,7 @@ void bind_choosing(nb::module_& module) {
       .def("advance", &Descent::advance, "mend"_a, Polled())
       .def("open", &Descent::open)
       .def("done", &Descent::done)
+      .def("burdens", &Descent::burdens, Polled())
       .def("lives", &Descent::lives)
       .def("__len__", &Descent::size);
   nb::class_<Cover>(module, "Cover")

@@ -9,11 +9,13 @@ import pyarrow as pa
 import pytest
 
 from sprouts import _misere, _proof, prove, solve, verify
+from sprouts.benchmark.certificate import choose
 from sprouts.errors import InputError
 from sprouts.games.solver import new_solver
 from sprouts.limits import StoppedError
 from sprouts.pipeline.run import Run
 from sprouts.proof import choosing, shrinking
+from sprouts.proof.checkers import Statement
 from sprouts.proof.facts import proved_lands
 from sprouts.rules import Variant
 from sprouts.storage import Store
@@ -204,3 +206,21 @@ def test_rows_known_only_by_key_give_the_same_descent():
         proofs.append(descent.done())
     assert proofs[0] == proofs[1]
     assert ("0*8", 0) in proofs[0]
+
+
+@pytest.mark.parametrize("cause", ["rows", "memory"])
+def test_a_proof_too_large_to_tune_is_still_weighed(monkeypatch, cause):
+    solver = new_solver("standard", 1 << 26)
+    solver.search("0*14")
+    facts, cover = proved_lands(solver.take_facts()), _proof.Cover
+    if cause == "rows":
+        monkeypatch.setattr(choosing, "_MOST_TUNED", 10)
+        monkeypatch.delattr(_proof, "Cover")
+    else:
+        monkeypatch.setattr(_proof, "Cover", lambda *given: cover(*given[:4], 1000, 0))
+    means = choosing.Means(Variant(), b"", 1, 1 << 26, 0)
+    *below, top = choose(lambda: [facts], [Statement("0*14", 0)], means)
+    assert top.land == "0*14"
+    assert top.burden == pytest.approx(1 + len(below), rel=1e-4)
+    assert below[0].burden == 1
+    assert all(1 <= row.burden < top.burden for row in below)

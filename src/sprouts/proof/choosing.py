@@ -77,10 +77,14 @@ class Chooser:
     def rows(self, *, hasty: bool = False) -> list[Row]:
         """By rising lives. With `hasty`, the first proof only loses the rows that are spare."""
         draft = Draft()
-        self.descend(draft)
-        return self.tune(draft, hasty=hasty)
+        descent = self.descend(draft)
+        if len(descent) <= _MOST_TUNED:
+            with suppress(_kernel.MemoryLimitError):
+                return self.tune(draft, hasty=hasty)
+        weighed = zip(descent.done(), descent.burdens(), strict=True)
+        return [Row(*fact, burden) for fact, burden in weighed][::-1]
 
-    def descend(self, draft: Draft) -> None:
+    def descend(self, draft: Draft) -> _proof.Descent:
         """Complete the draft's proof, or begin one."""
         descent = self._descent(draft)
         with draft.following(lambda: {"open": descent.open(), "done": descent.done()[::-1]}):
@@ -88,6 +92,7 @@ class Chooser:
                 self._poll(f"choosing rows: {len(descent):,} so far, down to {lives} lives")
                 descent.advance(self._mender.support_row)
                 draft.save_if_due()
+        return descent
 
     def _descent(self, draft: Draft) -> _proof.Descent:
         means = self._means

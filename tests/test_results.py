@@ -35,7 +35,7 @@ def published():
         assert load_settings(ROOT / "configs" / config).play == play
         for count in counts(spots.split(", ")):
             assert winners.setdefault(config, {}).setdefault(count, winner) == winner
-    assert len(winners) == 6
+    assert len(winners) == 4
     return winners
 
 
@@ -46,8 +46,6 @@ def test_each_config_asks_for_exactly_its_values(published):
 
 def test_the_small_values_are_what_the_configs_give(published):
     for config, winners in published.items():
-        if min(winners) > 10:
-            continue
         for result in solve("1-10", config=ROOT / "configs" / config, workers=0):
             assert result.winner == winners[result.spots]
 
@@ -62,7 +60,7 @@ def test_no_value_contradicts_the_literature(published):
         theirs = {spots: known.get((settings.rules, settings.play, spots)) for spots in winners}
         if settings.no_loops:  # Only its small starts have a value from outside this solver.
             theirs = {spots: winner for spots, winner in theirs.items() if winner}
-        assert len(theirs) >= 5 or min(winners) > 10
+        assert len(theirs) >= 5
         assert theirs == {spots: winners[spots] for spots in theirs}
 
 
@@ -93,9 +91,9 @@ def test_the_certificates_claim_the_values_marked_independent():
     assert claimed == marked
 
 
-def test_the_standard_wins_but_82_are_certified_as_nimber_1(published):
+def test_the_standard_wins_but_three_are_certified_as_nimber_1(published):
     wins = [n for n, winner in published["standard-reach.toml"].items() if winner == "first"]
-    wins.remove(82)
+    wins = [n for n in wins if n not in {65, 71, 82}]
     assert counts(load_settings(ROOT / "configs" / "standard-nimbers.toml").targets) == wins
     text = lzma.decompress(CERTIFICATE.with_name("standard-nimbers-3-76.txt.xz").read_bytes())
     assert re.findall(r"^# claim: (.*)$", text.decode(), re.M) == [f"0*{n} nimber 1" for n in wins]
@@ -103,8 +101,7 @@ def test_the_standard_wins_but_82_are_certified_as_nimber_1(published):
 
 def test_the_readme_repeats_the_no_loop_winners(published):
     table = rows("README.md", "normal", "misère")
-    normal = published["no-loop-reach.toml"] | published["no-loop-38.toml"]
-    tables = normal, published["no-loop-misere.toml"]
+    tables = published["no-loop-reach.toml"], published["no-loop-misere.toml"]
     for winners, (_, solved, first) in zip(tables, table, strict=True):
         wins = counts(first.split(", "))
         said = {n: "first" if n in wins else "second" for n in counts(solved.split(", "))}

@@ -1,6 +1,6 @@
 // Chooses a first proof in one pass from the claims down, a batch of rows at a time. It holds only
-// the rows chosen and the ways of one batch, so it reaches any size, and those rows are all that it
-// takes to go on after a stop.
+// the rows chosen, their first users and the ways of one batch, so it reaches any size, and those
+// rows are all that it takes to go on after a stop.
 #pragma once
 
 #include "proof/graph.hpp"

@@ -74,7 +74,10 @@ class Descent:
     def done(self) -> list[_Fact]:
         """The other chosen rows, by falling lives."""
     def burdens(self) -> list[float]:
-        """For each of those: 1, plus its share of the burden of each row chosen for it."""
+        """For each of those: 1, plus its share of the burden of each row chosen for it.
+
+        The proof must be complete, and not resumed.
+        """
     def lives(self) -> int:
         """Of the largest open row, or 0 if the proof is complete."""
     def __len__(self) -> int: ...

@@ -2,13 +2,14 @@
 
 import json
 import subprocess
+from bisect import bisect_left
 from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
 import pytest
 
-from sprouts import _misere, _proof, prove, solve, verify
+from sprouts import _kernel, _misere, _proof, prove, solve, verify
 from sprouts.benchmark.certificate import choose
 from sprouts.errors import InputError
 from sprouts.games.solver import new_solver
@@ -224,3 +225,8 @@ def test_a_proof_too_large_to_tune_is_still_weighed(monkeypatch, cause):
     assert top.burden == pytest.approx(1 + len(below), rel=1e-4)
     assert below[0].burden == 1
     assert all(1 <= row.burden < top.burden for row in below)
+    # Only smaller lands can rest below a row.
+    lives = [_kernel.lives(row.land) for row in below]
+    assert all(
+        row.burden <= 1.001 + bisect_left(lives, n) for row, n in zip(below, lives, strict=True)
+    )

@@ -75,14 +75,18 @@ class Chooser:
             mender.support_claim(position, nimber)
 
     def rows(self, *, hasty: bool = False) -> list[Row]:
-        """By rising lives. With `hasty`, the first proof only loses the rows that are spare."""
+        """By rising lives. With `hasty`, the first proof only loses the rows that are spare.
+
+        A proof that is too large to tune comes as it is, with the descent's rougher burdens.
+        """
         draft = Draft()
         descent = self.descend(draft)
-        if len(descent) <= _MOST_TUNED:
+        weighed = list(zip(descent.done(), descent.burdens(), strict=True))
+        del descent  # Tuning needs the memory of its caches.
+        if len(weighed) <= _MOST_TUNED:
             with suppress(_kernel.MemoryLimitError):
                 return self.tune(draft, hasty=hasty)
-        weighed = zip(descent.done(), descent.burdens(), strict=True)
-        return [Row(*fact, burden) for fact, burden in weighed][::-1]
+        return [Row(*fact, burden) for fact, burden in reversed(weighed)]
 
     def descend(self, draft: Draft) -> _proof.Descent:
         """Complete the draft's proof, or begin one."""

@@ -97,6 +97,7 @@ std::vector<float> Descent::burdens() {
     below[user] += (1 + below[row]) / users[row];
   }
   std::vector<float> burdens;
+  burdens.reserve(done_.size());
   for (const Fact& fact : done_) burdens.push_back(1 + below[graph_.row_of(fact.first)]);
   return burdens;
 }

@@ -12,7 +12,7 @@ from sprouts.workers.protocol import Assignment, Key, Report
 SHORTEST_SLICE, LONGEST_SLICE = 0.02, 0.2
 SLICE_PER_WORKER = 0.002  # An assignment costs the driver about a millisecond.
 _MANY_THREADS = 4
-_BRIEF_WORK = 0.4  # Seconds, of all its threads together, that a pursuing worker does on old news.
+_BRIEF_WORK = 0.08  # Seconds, of all its threads together, that a pursuing worker does on old news.
 _BRIEF_PER_WORKER = 0.0015  # A busy driver only delays such a worker's news, so it is spared less.
 
 

@@ -33,7 +33,7 @@ class Crowd {
   // Says that so many of a worker's threads are inside a position. A worker's list begins with a
   // mark of no threads, which lifts its older marks.
   static Hint mark(std::uint32_t worker, Key key, int threads) {
-    return {key, {kUnrated, static_cast<float>(threads)}, worker + 1};
+    return {key, {kUnrated, static_cast<float>(threads)}, name_of(worker)};
   }
   // Takes in a mark. A search on several threads may be running.
   void heed(const Hint& mark) {
@@ -47,7 +47,8 @@ class Crowd {
   }
   // Call it after each of this worker's assignments, so that a dead worker's marks lapse.
   void age_marks(std::uint32_t worker, bool brief) {
-    worker_ = worker + 1;
+    worker_ = name_of(worker);
+    prompt_ = brief;
     for (auto& [searcher, marks] : foreign_) {
       marks.age += brief ? 1 : kBriefInSlice;
       if (marks.age >= kMarkLife) lift(marks);
@@ -56,6 +57,8 @@ class Crowd {
   }
 
   [[nodiscard]] std::uint32_t worker() const { return worker_.load(std::memory_order_relaxed); }
+  // Whether marks come so often that they show where threads are, and not just where they were.
+  [[nodiscard]] bool prompt() const { return prompt_.load(std::memory_order_relaxed); }
   // Whether another worker has marked the position.
   [[nodiscard]] bool marked(Key key) const { return threaded() && counter(key) >= kForeign; }
   [[nodiscard]] bool threaded() const { return !counts_.empty(); }
@@ -80,6 +83,8 @@ class Crowd {
   static constexpr std::uint32_t kForeign =
       1 << 16;  // what another worker's thread adds to a counter
 
+  // Never 0, and small enough for a hint.
+  static std::uint32_t name_of(std::uint32_t worker) { return worker % UINT16_MAX + 1; }
   [[nodiscard]] std::uint32_t counter(Key key) const {
     return counts_[key.high % kCounters].load(std::memory_order_relaxed);
   }
@@ -91,6 +96,7 @@ class Crowd {
   Counts counts_;
   std::unordered_map<std::uint32_t, Marks> foreign_;  // by worker
   std::atomic<std::uint32_t> worker_ = 0;             // as its own marks name it
+  std::atomic<bool> prompt_ = true;
 };
 
 }  // namespace sprouts

@@ -14,7 +14,7 @@ struct Persistence {
   explicit Persistence(int threads) {
     if (threads < kLeastThreads) return;
     least_stay = 4;
-    surcharge = 0.5F;
+    surcharge = 0.15F;
     patience = 1.3F;
   }
 

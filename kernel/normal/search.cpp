@@ -164,23 +164,27 @@ Estimate Searcher::visit(std::size_t depth) {
   return estimate;
 }
 
-// The option of least rank is the one to search, so it gives the couple its `to_win`.
-Searcher::Choice Searcher::choose(Options::Mark mark, double surcharge, const Spread& spread) {
+// The option of least rank is the one to search, so it gives the couple its `to_win`. `work` is all
+// that the couple has had.
+Searcher::Choice Searcher::choose(const Frame& frame, Options::Mark mark, double surcharge,
+                                  float work) {
   const std::span<const Option> options = options_.from(mark);
   double to_lose = 0;
   float least = kNever;
   Choice choice{kLost, 0, 0, kNever};
-  const bool has_company = knowledge_.crowd.marked(frames_[0].couple());
+  const Crowd& crowd = knowledge_.crowd;
+  // By late marks, another worker may be in any couple of the target.
+  const bool has_company = crowd.marked((crowd.prompt() ? frame : frames_[0]).couple());
   for (std::size_t index = 0; index < options.size(); ++index) {
     const Option& option = options[index];
     if (option.estimate.lost()) return {kWon, 0, 0, 0};
     if (option.estimate.won()) continue;
     to_lose += option.estimate.to_win;
     float rank = option.estimate.to_lose * option.handicap;
-    if (knowledge_.crowd.threaded()) {
+    if (crowd.threaded()) {
       const Key next = options_.next_couple(option);
-      rank *= spread.penalty(knowledge_.crowd.count(next));
-      if (has_company) rank *= spread.dislike(next, knowledge_.crowd.worker());
+      rank *= frame.spread.penalty(crowd.count(next), option.estimate.to_lose);
+      if (has_company) rank *= frame.spread.dislike(next, crowd.worker(), work);
     }
     choice.runner_up = std::min(choice.runner_up, std::max(least, rank));
     if (rank < least || least == kNever) {
@@ -207,17 +211,16 @@ Estimate Searcher::deepen(std::size_t depth, Options::Mark mark) {
   const std::size_t count = options_.from(mark).size();
   std::uint64_t refreshed = options_.children();
   bool fresh = true;
-  const auto earlier = knowledge_.visits.find(couple);
+  const float earlier = knowledge_.visits.find(couple).value_or(Visit{}).work;
   const Persistence persistence(threads_in(frames_[0].couple()));
   const float patience = options_.temper().patience * persistence.patience;
   const auto least_stay =
       static_cast<std::uint64_t>(persistence.least_stay * static_cast<float>(count));
   // The surcharge makes a couple look harder to prove lost, the more work it has already taken.
   const float surcharge = frame.surcharge * persistence.surcharge;
-  const double owed =
-      wild_work(frame.land.lives, frame.heap) + (earlier ? surcharge * earlier->work : 0);
+  const double owed = wild_work(frame.land.lives, frame.heap) + surcharge * earlier;
   const std::uint64_t began = options_.children();
-  options_.use_bounds(options_.from(mark), earlier ? earlier->work : 0);
+  options_.use_bounds(options_.from(mark), earlier);
   while (true) {
     options_.mover().book().poll_after(count);
     progress_.slice.pace(options_.children());
@@ -225,7 +228,7 @@ Estimate Searcher::deepen(std::size_t depth, Options::Mark mark) {
     const std::uint64_t stay = options_.children() - began;
     // Every other thread in the couple is working as fast as this one.
     const std::uint64_t work = threads_in(couple) * stay;
-    const Choice choice = choose(mark, owed + surcharge * work, frame.spread);
+    const Choice choice = choose(frame, mark, owed + surcharge * work, earlier + work);
     const Estimate now = choice.estimate;
     if (now.proved() || depth >= leave_from_) return now;
     if (thresholds.reached_by(now) && stay >= least_stay) return now;
@@ -312,8 +315,8 @@ void Searcher::aim(Frame& frame, const Option& option, Thresholds thresholds, co
   if (!knowledge_.crowd.threaded()) return;
   const float chance = options_.terms(option)[0].prior.chance(option.next_heap);
   // A side land of a sum may be lost or won, whatever the couple above is.
-  frame.spread =
-      above != nullptr && option.count == 1 ? Spread(chance, above->spread) : Spread(chance);
+  const Spread* parent = above != nullptr && option.count == 1 ? &above->spread : nullptr;
+  frame.spread = Spread(chance, parent, knowledge_.crowd.prompt());
 }
 
 void Searcher::record(const Frame& frame, Estimate estimate, std::uint64_t work) {
@@ -325,7 +328,7 @@ void Searcher::record(const Frame& frame, Estimate estimate, std::uint64_t work)
     knowledge_.visits.store(key, {estimate, total}, effort,
                             [](const Visit& old) { return !old.estimate.proved(); });
     const std::scoped_lock lock(progress_.mutex);
-    if (!estimate.lost()) progress_.hints.offer(key, {estimate, total});
+    if (!estimate.lost()) progress_.hints.offer(key, {estimate, total}, static_cast<float>(work));
   };
   if (frame.bound || !estimate.lost()) {
     keep(couple);

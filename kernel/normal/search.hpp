@@ -68,7 +68,7 @@ class Searcher {
   Estimate visit(std::size_t depth);
   [[nodiscard]] int threads_in(Key couple) const;
   Estimate deepen(std::size_t depth, Options::Mark mark);
-  Choice choose(Options::Mark mark, double surcharge, const Spread& spread);
+  Choice choose(const Frame& frame, Options::Mark mark, double surcharge, float work);
   void descend(std::size_t depth, std::size_t index, Thresholds thresholds);
   bool resume(std::size_t depth, Options::Mark mark);
   void enter(std::size_t depth, std::size_t index, Thresholds thresholds);

@@ -265,7 +265,11 @@ void Solver::add_hint(const Hint& hint, bool trusted) {
   if (hint.searcher != 0) return knowledge_.crowd.heed(hint);
   // Otherwise workers would keep reminding each other of what each has just forgotten.
   if (trusted && hint.era != era() && !hint.visit.estimate.proved()) return;
-  const Visit visit = trusted ? hint.visit : as_guess(hint.visit);
+  Visit visit = trusted ? hint.visit : as_guess(hint.visit);
+  // Workers that hear late do much the same work, so there only the largest counts.
+  if (trusted && knowledge_.crowd.prompt() && !visit.estimate.proved()) {
+    if (const auto own = knowledge_.visits.find(hint.key)) visit = joined(*own, hint);
+  }
   knowledge_.visits.store(hint.key, visit, effort_of(visit.work), [&](const Visit& old) {
     return !old.estimate.proved() && (visit.estimate.won() || visit.work > old.work);
   });

@@ -145,3 +145,48 @@ def test_a_short_search_keeps_threads_in_their_places_unless_it_has_another_root
     assert len(before) > 3
     solver.search(position, children=2)
     assert (before <= marked(solver)) == stays
+
+
+def test_a_worker_of_any_number_makes_marks():
+    for worker in (65_534, 65_535, 65_536, 1 << 24):
+        assert np.frombuffer(begun().take_marks(worker), MARK)["searcher"].all()
+
+
+def told(*slices):
+    """The hints of a worker that searches 30 spots for so many children at a time."""
+    solver = new_solver("standard", MEMORY)
+    solver.take_hints(0)
+    for children in slices:
+        solver.search("0*30", children=children)
+    return solver.take_hints(4)
+
+
+def hearing(*reports, late=False):
+    solver = new_solver("standard", MEMORY)
+    if late:
+        solver.take_marks(0)  # Outside a pursuit, so its assignments are long.
+    for hints in reports:
+        solver.add_hints(hints, trusted=True)
+    return solver
+
+
+def most_work(solver):
+    return np.frombuffer(solver.best_hints(1), MARK)["threads"][0]
+
+
+@pytest.mark.parametrize(("late", "times"), [(False, 3), (True, 1)])
+def test_workers_add_up_their_work_only_if_they_hear_promptly(late, times):
+    hints = told(20_000, 20_000, 20_000)
+    one = most_work(hearing(hints))
+    assert one >= 60_000
+    assert most_work(hearing(hints, hints, hints, late=late)) == pytest.approx(times * one, rel=0.1)
+
+
+def test_the_newer_estimate_stands_unless_it_missed_most_of_the_work():
+    def to_lose(*reports):
+        return hearing(*reports).estimate("0*30").to_lose
+
+    much, nearly, little = told(60_000), told(40_000), told(4000)
+    assert len({to_lose(much), to_lose(nearly), to_lose(little)}) == 3
+    assert to_lose(much, nearly) == to_lose(nearly)
+    assert to_lose(much, little) == to_lose(little, much) == to_lose(much)

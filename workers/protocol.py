@@ -121,8 +121,8 @@ class Marking(Protocol):
     def keep_pace(self, children: int) -> None:
         """Hear how much all of them have searched, so as to make fresh starts when they do."""
 
-    def take_marks(self, worker: int) -> bytes:
-        """Hints that say where it is now. Call it once for each assignment."""
+    def take_marks(self, worker: int, seconds: float = 0) -> bytes:
+        """Hints that say where it is now. Call it once for each assignment, with its length."""
 
 
 class Game(Protocol):

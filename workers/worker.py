@@ -1,5 +1,6 @@
 """A worker runs assignments on its engine, and keeps what it proves until that is in a shard."""
 
+import secrets
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -71,6 +72,7 @@ class Worker:
         self._unsaved: list[pa.RecordBatch] = []
         self._unsaved_bytes = 0
         self._news: list[pa.RecordBatch] = []
+        self._signature = secrets.randbits(64)  # On its news, which a large relay sends back.
         self._facts = 0
         self._reported = Work()
         self._times: defaultdict[str, float] = defaultdict(float)
@@ -176,7 +178,7 @@ class Worker:
             if self._marking:
                 self._marking.keep_pace(assignment.children)
             for bundle in news:
-                facts, hints = unpack(bundle)
+                facts, hints = unpack(bundle, self._signature)
                 if facts is not None:
                     self._engine.learn(facts)
                 if hints and self._hinting:
@@ -315,9 +317,9 @@ class Worker:
             if assignment.share and self._hinting:
                 hints = self._hinting.take_hints(assignment.least_effort)
                 if self._marking:
-                    hints += self._marking.take_marks(assignment.worker)
+                    hints += self._marking.take_marks(assignment.worker, assignment.seconds)
                 rows += len(hints) // self._hinting.hint_bytes
-            news = pack(self._news, hints) if rows else b""
+            news = pack(self._news, hints, self._signature) if rows else b""
         work = self._engine.work()
         report = Report(
             findings=list(self._findings.values()),

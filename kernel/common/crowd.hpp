@@ -78,7 +78,7 @@ class Crowd {
     int age = 0;
   };
   static constexpr std::size_t kCounters = 1 << 18;
-  static constexpr int kBriefInSlice = 16;  // about so many brief assignments fill a slice
+  static constexpr int kBriefInSlice = 32;  // about so many brief assignments fill a slice
   static constexpr int kMarkLife = 3 * kBriefInSlice;
   static constexpr std::uint32_t kForeign =
       1 << 16;  // what another worker's thread adds to a counter
@@ -96,7 +96,7 @@ class Crowd {
   Counts counts_;
   std::unordered_map<std::uint32_t, Marks> foreign_;  // by worker
   std::atomic<std::uint32_t> worker_ = 0;             // as its own marks name it
-  std::atomic<bool> prompt_ = true;
+  std::atomic<bool> prompt_ = true;  // a lone worker never reports, and needs no news
 };
 
 }  // namespace sprouts

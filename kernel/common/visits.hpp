@@ -38,8 +38,8 @@ struct Hint {
 };
 static_assert(sizeof(Hint) == 32);
 
-// Workers in one open position add up their work, as threads do. The newer estimate stands, unless
-// one side has missed most of that work.
+// Workers in one open position add up their work, as threads do. The last estimate heard stands,
+// unless one side has missed most of that work.
 inline Visit joined(const Visit& own, const Hint& hint) {
   const float work = own.work + hint.added();
   if (hint.visit.work > 2 * work) return hint.visit;

@@ -196,8 +196,10 @@ void bind_solver(nb::module_& module) {
       .def("chance", &Solver::chance, "land"_a, "heap"_a, Polled())
       .def(
           "take_marks",
-          [](Solver& solver, std::uint32_t worker) { return to_bytes(solver.take_marks(worker)); },
-          "worker"_a)
+          [](Solver& solver, std::uint32_t worker, double seconds) {
+            return to_bytes(solver.take_marks(worker, seconds));
+          },
+          "worker"_a, "seconds"_a = 0.0)
       .def("take_turns", &Solver::take_turns, "lead"_a, "beside"_a.none() = nb::none())
       .def("nimber", nb::overload_cast<std::string_view>(&Solver::nimber), "position"_a, Polled())
       .def("winning_move", &Solver::winning_move, "position"_a, PolledUnlocked())

@@ -10,11 +10,12 @@ struct Persistence {
   // Fewer search as a single thread does.
   static constexpr int kLeastThreads = 32;
 
-  // `threads` counts those of every worker.
-  explicit Persistence(int threads) {
+  // `threads` counts those of every worker. With `prompt` news, the work of all of them is added
+  // up.
+  Persistence(int threads, bool prompt) {
     if (threads < kLeastThreads) return;
     least_stay = 4;
-    surcharge = 0.15F;
+    surcharge = prompt ? 0.15F : 0.5F;
     patience = 1.3F;
   }
 

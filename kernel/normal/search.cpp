@@ -194,7 +194,7 @@ Searcher::Choice Searcher::choose(const Frame& frame, Options::Mark mark, double
   }
   if (to_lose == 0) return choice;
   const float to_win = options_[choice.best].estimate.to_lose;
-  choice.runner_up *= to_win / least;
+  if (least < kNever) choice.runner_up *= to_win / least;  // A penalty may overflow.
   choice.exact_to_lose = options_.temper().toll * to_lose + surcharge;
   choice.estimate = open_estimate(choice.exact_to_lose, to_win);
   return choice;
@@ -212,7 +212,7 @@ Estimate Searcher::deepen(std::size_t depth, Options::Mark mark) {
   std::uint64_t refreshed = options_.children();
   bool fresh = true;
   const float earlier = knowledge_.visits.find(couple).value_or(Visit{}).work;
-  const Persistence persistence(threads_in(frames_[0].couple()));
+  const Persistence persistence(threads_in(frames_[0].couple()), knowledge_.crowd.prompt());
   const float patience = options_.temper().patience * persistence.patience;
   const auto least_stay =
       static_cast<std::uint64_t>(persistence.least_stay * static_cast<float>(count));

@@ -13,6 +13,7 @@ constexpr std::size_t kLeastSearcherBytes = std::size_t{2} << 20;
 constexpr std::size_t kSharedGuessBytes = std::size_t{160} << 20;
 // A couple with less work behind it will be settled before a busy mark reaches anyone.
 constexpr float kLeastMarkedWork = 500;
+constexpr double kLongestBrief = 0.05;  // seconds of an assignment
 
 void require_heap(int heap) {
   if (heap < 0 || heap > 255) throw std::invalid_argument("a heap must be from 0 to 255");
@@ -237,7 +238,7 @@ std::vector<Hint> Solver::take_hints(int least_effort) {
   return hints;
 }
 
-std::vector<Hint> Solver::take_marks(std::uint32_t worker) {
+std::vector<Hint> Solver::take_marks(std::uint32_t worker, double seconds) {
   struct Inside {
     int threads = 0;
     float work = 0;  // The table hears of it only when a thread leaves.
@@ -257,7 +258,7 @@ std::vector<Hint> Solver::take_marks(std::uint32_t worker) {
       marks.push_back(Crowd::mark(worker, couple, inside.threads));
     }
   }
-  knowledge_.crowd.age_marks(worker, pursuing());
+  knowledge_.crowd.age_marks(worker, pursuing() && seconds <= kLongestBrief);
   return marks;
 }
 

@@ -44,7 +44,7 @@ class Solver {
   void add_key(Key land, Nimber nimber, std::uint8_t effort);
   void add_land(std::string_view land, Nimber nimber, std::uint8_t effort);
   std::vector<Hint> take_hints(int least_effort);
-  std::vector<Hint> take_marks(std::uint32_t worker);
+  std::vector<Hint> take_marks(std::uint32_t worker, double seconds = 0);
   void add_hint(const Hint& hint, bool trusted);
   void advise(std::string_view position, int heap, Visit visit);
   [[nodiscard]] std::size_t threads() const { return team_.size(); }

@@ -53,7 +53,9 @@ class Spread {
   static constexpr float kSmallPenalty = 2;
   static constexpr float kLargePenalty = 0.06F;
   static constexpr float kMiddlingWork = 30'000;
-  static constexpr float kDoublings = 16;  // of the penalty, in a couple that is surely lost
+  // Of the penalty, in a couple that is surely lost. Prompt news makes it twice as many there, and
+  // fewer in one that is likelier to be won.
+  static constexpr float kDoublings = 16;
 
   float lost_ = 0;
   float doublings_ = 0;

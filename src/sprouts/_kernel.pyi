@@ -189,10 +189,11 @@ class Solver:
 
         The last item is its handicap.
         """
-    def take_marks(self, worker: int) -> bytes:
+    def take_marks(self, worker: int, seconds: float = 0) -> bytes:
         """Hints that say where this worker's threads are, for other solvers to keep away.
 
-        Marks that `add_hints` has taken in lapse at the third call, or the 48th during a pursuit,
+        `seconds` is the length of the assignment, which is brief if it is a pursuit of up to 50 ms.
+        Marks that `add_hints` has taken in lapse at the third call, or after 96 brief assignments,
         unless they are renewed.
         """
     def take_turns(self, lead: int, beside: Solver | None = None) -> None:
@@ -229,8 +230,9 @@ class Solver:
     def best_hints(self, most: int) -> bytes:
         """The visits with the most work behind them, to save for a resumed run."""
     def add_hints(self, hints: bytes, trusted: bool) -> None:
-        """Adopt hints that have more work behind them than this solver's own.
+        """Add the work of other solvers to this one's, and adopt their estimates.
 
+        After an assignment that was not brief, it adopts only hints with more work than its own.
         Unless `trusted`, a won couple counts only as easy to win, so no bytes can change a value.
         """
     def advise(self, position: str, heap: int, to_lose: float, to_win: float, work: float) -> None:

@@ -182,7 +182,7 @@ def test_workers_add_up_their_work_only_if_they_hear_promptly(late, times):
     assert most_work(hearing(hints, hints, hints, late=late)) == pytest.approx(times * one, rel=0.1)
 
 
-def test_the_newer_estimate_stands_unless_it_missed_most_of_the_work():
+def test_the_last_estimate_heard_stands_unless_it_missed_most_of_the_work():
     def to_lose(*reports):
         return hearing(*reports).estimate("0*30").to_lose
 

@@ -108,17 +108,18 @@ def test_an_error_in_a_thread_waits_for_a_call_that_can_report_it():
     assert solver.search("0*2").to_lose == 0
 
 
-def test_another_workers_marks_outlast_many_brief_assignments():
+@pytest.mark.parametrize(("seconds", "life"), [(0.003, 96), (0.1, 3)])
+def test_another_workers_marks_outlast_many_assignments_if_those_are_brief(seconds, life):
     def place_after(assignments):
         solver = in_turns()
-        solver.take_marks(1)
+        solver.take_marks(1, seconds)
         solver.add_hints(in_turns().take_marks(2), trusted=True)
         for _ in range(assignments):
-            solver.take_marks(1)
+            solver.take_marks(1, seconds)
         solver.advance(100_000)
         return solver.take_facts().keys
 
-    assert place_after(0) == place_after(47) != place_after(48)
+    assert place_after(0) == place_after(life - 1) != place_after(life)
 
 
 def test_a_bad_position_is_refused_and_the_solver_still_works():

@@ -218,8 +218,8 @@ class NormalEngine:
     def keep_pace(self, children: int) -> None:
         self._solver.keep_pace(children)
 
-    def take_marks(self, worker: int) -> bytes:
-        return self._solver.take_marks(worker)
+    def take_marks(self, worker: int, seconds: float = 0) -> bytes:
+        return self._solver.take_marks(worker, seconds)
 
     def best_hints(self) -> bytes:
         return self._solver.best_hints(_SAVED_HINTS)

@@ -11,7 +11,7 @@ from collections import defaultdict
 
 from sprouts.games.solver import new_solver
 from sprouts.proof.facts import stored_lands
-from sprouts.rules import Variant
+from sprouts.rules import RULE_SETS
 from sprouts.storage import Store
 
 COUNT = re.compile(r"(?<=0\*)\d+")
@@ -21,9 +21,9 @@ DRAWN, FEWEST_PAIRS, SHOWN = 2000, 50, 4
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("store")
-    parser.add_argument("--rules", choices=["standard", "no-loop"], default="no-loop")
+    parser.add_argument("--rules", choices=RULE_SETS, default="no-loop")
     arguments = parser.parse_args()
-    solver = new_solver(Variant.named(arguments.rules), 4 << 30, guided=False)
+    solver = new_solver(arguments.rules, 4 << 30, guided=False)
     by_count: dict[int, list[tuple[re.Match[str], int]]] = defaultdict(list)
     for facts in stored_lands(Store(arguments.store, create=False), arguments.rules):
         solver.add_lands(facts.lands, bytes(facts.nimbers), facts.efforts)

@@ -81,6 +81,7 @@ class Settings:
     # Whether the driver's S3 keys go to the nodes of a cluster.
     send_keys: bool = field(default=True, metadata={"parse": _switch})
     seed: int = field(default=0, metadata={"parse": _count(0, 2**31 - 1)})
+    steer: bool = field(default=False, metadata={"parse": _switch})
 
     @property
     def variant(self) -> Variant:

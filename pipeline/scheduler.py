@@ -32,13 +32,22 @@ class _Lease(NamedTuple):
 
 
 class Scheduler:
-    """A worker may hold several assignments, and reports on them in order."""
+    """A worker may hold several assignments, and reports on them in order.
+
+    With `evenly` the goals get equal time, whatever their estimates.
+    """
 
     def __init__(
-        self, goals: Iterable[Key], most_nodes: int = 100_000, *, together: bool = False
+        self,
+        goals: Iterable[Key],
+        most_nodes: int = 100_000,
+        *,
+        together: bool = False,
+        evenly: bool = False,
     ) -> None:
         self.tree = Tree(goals)
         self.together = together
+        self._dearest = 1.0 if evenly else _DEAREST
         self.answers: dict[Key, Answer] = {}
         self.starved = False  # Some worker found nothing to do.
         self._most_nodes = most_nodes
@@ -162,7 +171,7 @@ class Scheduler:
     def _select(self, worker: int, seconds: float) -> tuple[list[Node], list[Node]]:
         """Choose a goal, and under it follow the most promising options."""
         goals = itertools.islice(self.tree.goals.values(), _OPEN_GOALS + 8 * len(self._leases))
-        ranked = _by_turn(list(goals), worker, self._joined.get(worker))
+        ranked = _by_turn(list(goals), worker, self._joined.get(worker), self._dearest)
         for goal in ranked:
             if found := free_leaf(self.tree, goal, worker):
                 return found.path, self._with_siblings(found.parts, worker, seconds)
@@ -190,7 +199,7 @@ class Scheduler:
         return leaves
 
 
-def _by_turn(goals: list[Node], worker: int, joined: Node | None) -> Iterator[Node]:
+def _by_turn(goals: list[Node], worker: int, joined: Node | None, dearest: float) -> Iterator[Node]:
     """Goals share the time by the inverse square of their estimates, so cheap ones end first.
 
     None is left out, since estimates err and one goal's facts often settle another. The n-th goal
@@ -202,7 +211,7 @@ def _by_turn(goals: list[Node], worker: int, joined: Node | None) -> Iterator[No
 
     def turn(goal: Node) -> tuple[float, int]:
         others = goal.others(worker)
-        lag = min(max(costs.get(goal, 0.0) / cheapest, 1.0), _DEAREST) ** 2
+        lag = min(max(costs.get(goal, 0.0) / cheapest, 1.0), dearest) ** 2
         if others and not goal.spent:
             return math.inf, others  # It may be settled by the first report.
         if others:

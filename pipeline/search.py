@@ -44,6 +44,8 @@ def goals_for(settings: Settings, positions: Iterable[str]) -> list[Key]:
     """The questions that the settings ask of these positions, smallest position first."""
     if settings.misere and settings.nimber:
         raise InputError("misère play has no nimbers. Leave out --nimber or --misere.")
+    if settings.misere and settings.steer:
+        raise InputError("only normal play can be steered. Leave out --steer or --misere.")
     kind = NIMBER if settings.nimber else WINNER
     return [(position, kind) for position in sorted(dict.fromkeys(positions), key=_kernel.lives)]
 
@@ -51,8 +53,9 @@ def goals_for(settings: Settings, positions: Iterable[str]) -> list[Key]:
 def solve_goals(run: Run, goals: Sequence[Key]) -> dict[str, Solved]:
     """Search for what `goals_for` gave. Sets `run.stopped` if some are left open."""
     variant = run.settings.variant
-    play = MiserePlay if variant.misere else NormalPlay
-    found = Search(run, play(variant, _kernel.lives(goals[-1][0])), goals).complete()
+    lives, steer = _kernel.lives(goals[-1][0]), run.settings.steer
+    play = MiserePlay(variant, lives) if variant.misere else NormalPlay(variant, lives, steer)
+    found = Search(run, play, goals).complete()
     solved = {}
     for goal in goals:
         answer = found.answers.get(goal, {})
@@ -89,7 +92,9 @@ class Search:
         run = self._run
         settings, budget, name = run.settings, run.budget, run.record["id"]
         goals = [goal for goal in self._goals if goal not in self.answers]
-        scheduler = Scheduler(goals, budget.tree_nodes, together=isinstance(self._game, NormalPlay))
+        normal = isinstance(self._game, NormalPlay)
+        # A steered search works far below its goal, whose estimate therefore says little.
+        scheduler = Scheduler(goals, budget.tree_nodes, together=normal, evenly=settings.steer)
         if saved := run.store.read_blob(name, "tree"):
             scheduler.restore(saved)
         crew = settings.workers, settings.threads or 1, settings.seed

@@ -314,3 +314,10 @@ def test_workers_stay_together_in_the_best_option_of_a_split_node():
     tree.split(tree.nodes["best", 0], Split(True, replies), even)
     given = [scheduler.assign(worker, 1.0).tasks[0].key[0] for worker in range(2)]
     assert given == ["reply 1", "reply 2"]
+
+
+def test_steered_goals_get_equal_time():
+    costs = {"hopeless": 1e25, "dear": 300, "cheap": 100}
+    estimates = {(name, WINNER): Estimate(cost, 5 * cost) for name, cost in costs.items()}
+    searched = turns(Scheduler(estimates, evenly=True), estimates, 300)
+    assert Counter(searched) == dict.fromkeys(costs, 100)

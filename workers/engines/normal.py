@@ -14,6 +14,7 @@ from sprouts.rules import Variant
 from sprouts.storage import ContradictionError, Store
 from sprouts.workers.engines.facts import facts_batch
 from sprouts.workers.engines.guide import store_guide
+from sprouts.workers.engines.steering import Steering
 from sprouts.workers.engines.stored import StoredFacts, room
 from sprouts.workers.protocol import (
     LOST,
@@ -54,9 +55,12 @@ def _plain(found: _kernel.Estimate) -> Estimate:
 class NormalPlay:
     variant: Variant
     lives: int  # Of the largest goal: no larger land can be of use.
+    steer: bool = False
 
     def engine(self, memory: int, threads: int, seed: int) -> "NormalEngine":
-        return NormalEngine(self, new_solver(self.variant, memory, threads, seed))
+        solver = new_solver(self.variant, memory, threads, seed)
+        steering = Steering(solver, self.variant.loops, threads, seed) if self.steer else None
+        return NormalEngine(self, solver, steering)
 
     def known(self, store: Store, goals: Sequence[Key]) -> dict[Key, Answer]:
         rows = store.lookup(self.variant.rules, [position for position, _ in goals], hurried=True)
@@ -73,9 +77,12 @@ class NormalEngine:
     shared: tuple[str, ...] = ("key", "nimber", "effort")
     hint_bytes = 32
 
-    def __init__(self, game: NormalPlay, solver: _kernel.Solver) -> None:
+    def __init__(
+        self, game: NormalPlay, solver: _kernel.Solver, steering: Steering | None = None
+    ) -> None:
         self._game = game
         self._solver = solver
+        self._steering = steering
         self._answers: dict[Key, Answer] = {}
         self.stored: StoredFacts | None = None
 
@@ -102,9 +109,11 @@ class NormalEngine:
             yield
 
     def search(self, key: Key, seconds: float) -> Estimate:
-        return self._work_on(key, seconds, self._solver.search)
+        return self._work_on(key, seconds, (self._steering or self._solver).search)
 
     def pursue(self, key: Key, seconds: float) -> Estimate:
+        if self._steering:  # It must choose each couple, so the threads cannot go on alone.
+            return self.search(key, seconds)
         if (found := self._work_on(key, seconds, self._solver.pursue)).settled:
             self.rest()  # If a thread has met a contradiction, no answer may be given.
         return found

@@ -61,6 +61,7 @@ def prove(
     memory: int | str | None = None,
     checkpoint: float | str | None = None,
     seed: int | None = None,
+    steer: bool | None = None,
     progress: Progress | None = None,
 ) -> Proof:
     """Solve targets and write one small certificate of their winners, or with `nimber` nimbers.

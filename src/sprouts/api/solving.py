@@ -40,6 +40,7 @@ def solve(
     memory: int | str | None = None,
     checkpoint: float | str | None = None,
     seed: int | None = None,
+    steer: bool | None = None,
     progress: Progress | None = None,
 ) -> Results:
     """Find who wins each target, and a winning move.

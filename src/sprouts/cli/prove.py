@@ -22,7 +22,7 @@ def register(app: typer.Typer) -> None:
     app.command()(prove)
 
 
-@options.shared("nimber", "misere", "no_loops", *options.SEARCH, "checkpoint", "seed")
+@options.shared("nimber", "misere", "no_loops", *options.SEARCH, "checkpoint", "seed", "steer")
 def prove(
     targets: Annotated[
         list[str] | None,

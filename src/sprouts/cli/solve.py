@@ -19,7 +19,15 @@ def register(app: typer.Typer) -> None:
 
 
 @options.shared(
-    "nimber", "lengths", "misere", "no_loops", *options.SEARCH, "checkpoint", "seed", "send_keys"
+    "nimber",
+    "lengths",
+    "misere",
+    "no_loops",
+    *options.SEARCH,
+    "checkpoint",
+    "seed",
+    "steer",
+    "send_keys",
 )
 def solve(
     targets: Annotated[

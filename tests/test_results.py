@@ -91,9 +91,9 @@ def test_the_certificates_claim_the_values_marked_independent():
     assert claimed == marked
 
 
-def test_the_standard_wins_but_three_are_certified_as_nimber_1(published):
+def test_the_standard_wins_but_the_hardest_are_certified_as_nimber_1(published):
     wins = [n for n, winner in published["standard-reach.toml"].items() if winner == "first"]
-    wins = [n for n in wins if n not in {65, 71, 82}]
+    wins = [n for n in wins if n < 77 and n not in {51, 65, 71}]
     assert counts(load_settings(ROOT / "configs" / "standard-nimbers.toml").targets) == wins
     text = lzma.decompress(CERTIFICATE.with_name("standard-nimbers-3-76.txt.xz").read_bytes())
     assert re.findall(r"^# claim: (.*)$", text.decode(), re.M) == [f"0*{n} nimber 1" for n in wins]

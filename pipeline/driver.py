@@ -188,9 +188,9 @@ class Driver:
     def _plan_pursuit(self, worker: int, assignment: Assignment) -> None:
         """A large worker with one goal searches on while it reports, and so can report often."""
         before, threads = self._goals.pop(worker, None), self._joined[worker].threads
-        if not (
-            self.scheduler.together and threads >= _MANY_THREADS and len(assignment.tasks) == 1
-        ):
+        # Steered threads cannot go on alone, since their next couple is chosen for them.
+        unaided = self.scheduler.together and not self.scheduler.steered
+        if not (unaided and threads >= _MANY_THREADS and len(assignment.tasks) == 1):
             return
         self._goals[worker] = goal = assignment.tasks[0].key
         # A change of goal sends every thread down from the top, so an ordinary slice comes first.

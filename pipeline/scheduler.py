@@ -34,7 +34,7 @@ class _Lease(NamedTuple):
 class Scheduler:
     """A worker may hold several assignments, and reports on them in order.
 
-    With `evenly` the goals get equal time, whatever their estimates.
+    A `steered` search works far below its goal, whose estimate says little, so all get equal time.
     """
 
     def __init__(
@@ -43,11 +43,12 @@ class Scheduler:
         most_nodes: int = 100_000,
         *,
         together: bool = False,
-        evenly: bool = False,
+        steered: bool = False,
     ) -> None:
         self.tree = Tree(goals)
         self.together = together
-        self._dearest = 1.0 if evenly else _DEAREST
+        self.steered = steered
+        self._dearest = 1.0 if steered else _DEAREST
         self.answers: dict[Key, Answer] = {}
         self.starved = False  # Some worker found nothing to do.
         self._most_nodes = most_nodes

@@ -44,8 +44,6 @@ def goals_for(settings: Settings, positions: Iterable[str]) -> list[Key]:
     """The questions that the settings ask of these positions, smallest position first."""
     if settings.misere and settings.nimber:
         raise InputError("misère play has no nimbers. Leave out --nimber or --misere.")
-    if settings.misere and settings.steer:
-        raise InputError("only normal play can be steered. Leave out --steer or --misere.")
     kind = NIMBER if settings.nimber else WINNER
     return [(position, kind) for position in sorted(dict.fromkeys(positions), key=_kernel.lives)]
 
@@ -93,8 +91,9 @@ class Search:
         settings, budget, name = run.settings, run.budget, run.record["id"]
         goals = [goal for goal in self._goals if goal not in self.answers]
         normal = isinstance(self._game, NormalPlay)
-        # A steered search works far below its goal, whose estimate therefore says little.
-        scheduler = Scheduler(goals, budget.tree_nodes, together=normal, evenly=settings.steer)
+        scheduler = Scheduler(
+            goals, budget.tree_nodes, together=normal, steered=normal and settings.steer
+        )
         if saved := run.store.read_blob(name, "tree"):
             scheduler.restore(saved)
         crew = settings.workers, settings.threads or 1, settings.seed

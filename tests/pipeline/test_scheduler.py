@@ -319,5 +319,5 @@ def test_workers_stay_together_in_the_best_option_of_a_split_node():
 def test_steered_goals_get_equal_time():
     costs = {"hopeless": 1e25, "dear": 300, "cheap": 100}
     estimates = {(name, WINNER): Estimate(cost, 5 * cost) for name, cost in costs.items()}
-    searched = turns(Scheduler(estimates, evenly=True), estimates, 300)
+    searched = turns(Scheduler(estimates, steered=True), estimates, 300)
     assert Counter(searched) == dict.fromkeys(costs, 100)

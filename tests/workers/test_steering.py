@@ -8,9 +8,10 @@ import weakref
 import pytest
 
 from sprouts import _kernel, solve, verify_store
-from sprouts.errors import InputError
 from sprouts.games.solver import new_solver
+from sprouts.rules import Variant
 from sprouts.workers.engines import steering
+from sprouts.workers.engines.normal import NormalPlay
 from sprouts.workers.engines.steering import Steering, twins
 
 MEMORY = 64 << 20
@@ -56,7 +57,7 @@ def test_a_twin_has_six_fewer_spots_in_one_region():
 def test_steered_couples_agree_with_the_plain_search(eager, rules, threads):
     chance, loops = random.Random(1), rules == "standard"
     plain, watched = new_solver(rules, MEMORY), Watched(rules, threads=threads)
-    steered, couples, verdicts = Steering(watched, loops, threads), set(), set()
+    steered, couples, verdicts = Steering(watched, loops, threads, seed=0), set(), set()
     for _ in range(25):
         position = f"0*{chance.randint(6, 11 if loops else 7)}"
         for _ in range(chance.randint(0, 3)):
@@ -72,7 +73,7 @@ def test_steered_couples_agree_with_the_plain_search(eager, rules, threads):
 
 def test_a_start_is_reached_by_way_of_its_twins(eager):
     watched = Watched()
-    steered = Steering(watched, periodic=True)
+    steered = Steering(watched, periodic=True, seed=0)
     while ("0*15", 0) not in watched.asked:
         steered.search("0*57", 0, 0.01)
     firsts = [watched.asked.index((f"0*{spots}", 0)) for spots in (57, 3, 9, 15)]
@@ -80,11 +81,11 @@ def test_a_start_is_reached_by_way_of_its_twins(eager):
 
 
 def test_the_shortest_slices_still_reach_the_end(eager):
-    assert is_lost(Steering(Watched(), periodic=True), "0*12", seconds=1e-9)
+    assert is_lost(Steering(Watched(), periodic=True, seed=0), "0*12", seconds=1e-9)
 
 
 def test_a_tree_that_overflows_is_begun_again(eager, monkeypatch):
-    steered = Steering(Watched(), periodic=True)
+    steered = Steering(Watched(), periodic=True, seed=0)
     while len(steered._tree.moves) < 10:
         steered.search("0*57", 0, 0.01)
     with monkeypatch.context() as patched:
@@ -94,16 +95,28 @@ def test_a_tree_that_overflows_is_begun_again(eager, monkeypatch):
     assert is_lost(steered, "0*8")
 
 
-def test_a_stopped_solver_ends_the_slice(eager):
+def test_a_sum_has_no_twins_until_one_land_is_left(eager):
     watched = Watched()
-    watched.stop()
-    found = Steering(watched, periodic=True).search("0*57", 0, 0.01)
-    assert found.to_lose and found.to_win
+    steered = Steering(watched, periodic=True, seed=0)
+    while len(watched.asked) < 5:
+        steered.search("0*50+0*57", 0, 0.01)
+    assert set(watched.asked) == {("0*50+0*57", 0)}
+    watched.add_lands(["0*50"], b"\0", b"\0")
+    watched.asked.clear()
+    while len(watched.asked) < 100:
+        steered.search("0*50+0*57", 0, 0.01)
+    assert ("0*3", 0) in watched.asked
+
+
+def test_a_stop_ends_the_slice(eager):
+    engine = NormalPlay(Variant(), 200, steer=True).engine(MEMORY, 1, 0)
+    engine.stop()
+    assert not engine.search(("0*57", 0), 1e9).settled
 
 
 def test_an_unfinished_turn_does_not_keep_the_solver_alive(eager):
     watched = Watched()
-    steered, alive = Steering(watched, periodic=True), weakref.ref(watched)
+    steered, alive = Steering(watched, periodic=True, seed=0), weakref.ref(watched)
     steered.search("0*57", 0, 0.01)
     gc.disable()
     try:
@@ -137,6 +150,6 @@ def test_steered_workers_on_ray_store_a_whole_proof(cli, tmp_path, threads):
     assert verify_store(store, independent=True, workers=0).passed
 
 
-def test_misere_play_is_refused():
-    with pytest.raises(InputError, match="Leave out --steer or --misere"):
-        solve(3, steer=True, misere=True, workers=0)
+@pytest.mark.slow
+def test_misere_play_ignores_it():
+    assert solve(5, steer=True, misere=True, workers=0)[0].winner == "first"

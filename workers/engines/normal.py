@@ -59,7 +59,7 @@ class NormalPlay:
 
     def engine(self, memory: int, threads: int, seed: int) -> "NormalEngine":
         solver = new_solver(self.variant, memory, threads, seed)
-        steering = Steering(solver, self.variant.loops, threads, seed) if self.steer else None
+        steering = Steering(solver, self.variant.loops, threads) if self.steer else None
         return NormalEngine(self, solver, steering)
 
     def known(self, store: Store, goals: Sequence[Key]) -> dict[Key, Answer]:
@@ -112,8 +112,6 @@ class NormalEngine:
         return self._work_on(key, seconds, (self._steering or self._solver).search)
 
     def pursue(self, key: Key, seconds: float) -> Estimate:
-        if self._steering:  # It must choose each couple, so the threads cannot go on alone.
-            return self.search(key, seconds)
         if (found := self._work_on(key, seconds, self._solver.pursue)).settled:
             self.rest()  # If a thread has met a contradiction, no answer may be given.
         return found
@@ -241,4 +239,6 @@ class NormalEngine:
         return Work(counts.expansions, counts.children)
 
     def stop(self) -> None:
+        if self._steering:
+            self._steering.stop()
         self._solver.stop()

@@ -100,15 +100,23 @@ def _rung(claim: _Claim) -> tuple[_Claim, float]:
 
 
 class Steering:
-    """`periodic` is whether six more isolated spots tend to keep a land's nimber."""
+    """`periodic` is whether six more isolated spots tend to keep a land's nimber.
+
+    Without a `seed` each worker chooses a little differently, which keeps them apart.
+    """
 
     def __init__(
-        self, solver: _kernel.Solver, periodic: bool, threads: int = 1, seed: int = 0
+        self, solver: _kernel.Solver, periodic: bool, threads: int = 1, seed: int | None = None
     ) -> None:
         self._solver = solver
         self._tree = _Tree(solver, periodic, threads, random.Random(seed))
         # Those that a slice has cut short. In the tree they would keep it alive until exit.
         self._turns: dict[_Key, _Steps] = {}
+        self._stopped = False
+
+    def stop(self) -> None:
+        """Safe from any thread. The solver must be stopped too."""
+        self._stopped = True
 
     def search(self, position: str, heap: int, seconds: float) -> _kernel.Estimate:
         """Like `Solver.search`."""
@@ -122,7 +130,7 @@ class Steering:
             if (work := next(turn, None)) is not None and target.lost is None:
                 self._turns[key] = turn
                 target.total += work
-            if target.lost is not None or time.perf_counter() >= tree.deadline:
+            if self._stopped or target.lost is not None or time.perf_counter() >= tree.deadline:
                 return self._solver.estimate(position, heap)
 
 
@@ -141,17 +149,22 @@ class _Tree:
 
     def turn(self, target: _Target) -> _Steps:
         """A target may be lost or won, so it is taken for whatever its twin is."""
-        if target.work <= max(_STUBBORN, _STRAIGHT * target.total):
+        lands, heap = self.solver.simplify(target.position, target.heap)
+        if len(lands) != 1 or target.work <= max(_STUBBORN, _STRAIGHT * target.total):
             yield from self._run(target, _STUBBORN)
         elif not self._settled(target):
-            claim, _ = _rung(self._claim(target.position, target.heap))
-            move = self._move(claim.position, claim.heap)
-            if self._settled(claim):
-                return
-            if claim.twin.lost if claim.twin else claim.work <= move.work:
+            claim = self._climb(self._claim(lands[0], heap))
+            if claim.twin.lost if claim.twin else self.chance.random() < 0.5:
                 yield from self._prove(claim, _TURN, 0)
             else:
-                yield from self._answer(move, _TURN, 0)
+                yield from self._answer(self._move(claim.position, claim.heap), _TURN, 0)
+
+    def _climb(self, claim: _Claim) -> _Claim:
+        """Like `_rung`, but it first asks the kernel, which hears from other workers too."""
+        if not self._settled(claim):
+            while claim.twin and claim.twin.lost is None and not self._settled(claim.twin):
+                claim = claim.twin
+        return claim
 
     def _prove(self, claim: _Claim, allowance: float, depth: int) -> _Steps:
         """Give each of a claim's open moves the same work, to see which of them resist."""
@@ -194,7 +207,7 @@ class _Tree:
                 move.replies, move.listed_at = [], 0
                 yield from self._run(move, _PROBE)
                 return
-            rung, _ = _rung(min(move.replies, key=_price).claim)
+            rung = self._climb(min(move.replies, key=_price).claim)
             for work in self._prove(rung, end - move.work, depth + 1):
                 move.work += work
                 yield work
@@ -218,7 +231,6 @@ class _Tree:
         move.replies, move.listed_at = [], move.work
         for handicap, position, heap, suggested in sorted(rated)[:count]:
             claim = self._claim(position, heap)
-            # Chance keeps workers on one target apart.
             move.replies.append(_Reply(claim, handicap * self.chance.uniform(1, 1.5)))
             if suggested:
                 claim.uses.add(move)
@@ -236,15 +248,19 @@ class _Tree:
         return [(position, rest) for _, position, rest in sorted(rated)]
 
     def _claim(self, position: str, heap: int) -> _Claim:
-        if (position, heap) not in self.claims:
+        if (claim := self.claims.get((position, heap))) is None:
             claim = self.claims[position, heap] = _Claim(position, heap)
-            if not self._settled(claim) and self.periodic:
+            if self.periodic and "+" not in position and not self._settled(claim):
                 for twin in twins(position, _LEAST_CLIMBED)[:1]:
                     claim.twin = self._claim(_kernel.canonical(twin), heap)
-        return self.claims[position, heap]
+        self._settled(claim)
+        return claim
 
     def _move(self, position: str, heap: int) -> _Move:
-        return self.moves.setdefault((position, heap), _Move(position, heap))
+        move = self.moves.setdefault((position, heap), _Move(position, heap))
+        if move.lost is not None:
+            self._settled(move)  # A full table may have forgotten it.
+        return move
 
     def _settled(self, couple: _Couple) -> bool:
         return _note(couple, self.solver.estimate(couple.position, couple.heap))
@@ -280,5 +296,5 @@ def _price(reply: _Reply) -> float:
         spent = sum(works) + rung.work / 5 + _GLANCE * len(works) / 3
     else:
         resisting, spent = 1, rung.work + _PROBE
-    shared = math.pow(1 + len(reply.claim.uses), 0.7)
+    shared = math.pow(1 + sum(move.lost is None for move in reply.claim.uses), 0.7)
     return spent * math.pow(reply.handicap * factor * resisting / shared, _FLAT)

@@ -156,6 +156,7 @@ def _command(settings: Settings, output: FileName, shrink: float | None) -> str:
         "--nimber": settings.nimber,
         "--misere": settings.misere,
         "--no-loops": settings.no_loops,
+        "--steer": settings.steer,
     }
     words += [flag for flag, given in flags.items() if given]
     words += ["--seed", str(settings.seed)] if settings.seed else []

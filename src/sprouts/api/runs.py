@@ -81,6 +81,7 @@ def resume(
     time_limit: float | str | None = None,
     memory: int | str | None = None,
     checkpoint: float | str | None = None,
+    steer: bool | None = None,
     progress: Progress | None = None,
 ) -> Any:
     """Continue the named run, or the latest unfinished one.

@@ -19,7 +19,7 @@ def register(app: typer.Typer) -> None:
     app.command()(stop)
 
 
-@options.shared(*options.SEARCH, "checkpoint", "send_keys")
+@options.shared(*options.SEARCH, "checkpoint", "steer", "send_keys")
 def resume(
     run: Annotated[
         str | None,

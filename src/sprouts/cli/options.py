@@ -71,7 +71,7 @@ _SETTINGS: dict[str, tuple[Any, str, str | None, str]] = {
     "checkpoint": (str, "--checkpoint", "TIME", "How often to save the work. Default: 30s."),
     "send_keys": (bool, "--send-keys/--no-send-keys", None, "Pass the S3 keys on to the nodes."),
     "seed": (int, "--seed", "N", "Vary the order of the search, never its results."),
-    "steer": (bool, "--steer/--no-steer", None, "Search in the way that suits the largest starts."),
+    "steer": (bool, "--steer/--no-steer", None, "Search in a way that suits large new starts."),
 }
 _FORMAT = Annotated[Format | None, Option("--format", help="How to print rows. Default: table.")]
 _JSON = Annotated[bool, Option("--json", help="Print one JSON object a line: --format json.")]

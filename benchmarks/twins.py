@@ -9,12 +9,12 @@ import random
 import re
 from collections import defaultdict
 
+from sprouts.games.notation import spot_counts, with_count
 from sprouts.games.solver import new_solver
 from sprouts.proof.facts import stored_lands
 from sprouts.rules import RULE_SETS
 from sprouts.storage import Store
 
-COUNT = re.compile(r"(?<=0\*)\d+")
 DRAWN, FEWEST_PAIRS, SHOWN = 2000, 50, 4
 
 
@@ -28,7 +28,7 @@ def main() -> None:
     for facts in stored_lands(Store(arguments.store, create=False), arguments.rules):
         solver.add_lands(facts.lands, bytes(facts.nimbers), facts.efforts)
         for land, nimber in zip(facts.lands, facts.nimbers, strict=True):
-            for match in COUNT.finditer(land):
+            for match in spot_counts(land):
                 if (count := int(match[0])) >= 6:
                     by_count[count].append((match, nimber))
 
@@ -40,16 +40,12 @@ def main() -> None:
             kept = [
                 found == nimber
                 for match, nimber in drawn
-                if (found := solver.nimber(_with_count(match, smaller))) is not None
+                if (found := solver.nimber(with_count(match, smaller))) is not None
             ]
             if len(kept) >= FEWEST_PAIRS:
                 shares[smaller] = sum(kept) / len(kept)
         if best := sorted(shares, key=shares.__getitem__, reverse=True)[:SHOWN]:
             print(f"{count:3}", *(f"{smaller:5}: {shares[smaller]:4.0%}" for smaller in best))
-
-
-def _with_count(match: re.Match[str], count: int) -> str:
-    return f"{match.string[: match.start()]}{count}{match.string[match.end() :]}"
 
 
 if __name__ == "__main__":

@@ -48,7 +48,6 @@ class Scheduler:
         self.tree = Tree(goals)
         self.together = together
         self.steered = steered
-        self._dearest = 1.0 if steered else _DEAREST
         self.answers: dict[Key, Answer] = {}
         self.starved = False  # Some worker found nothing to do.
         self._most_nodes = most_nodes
@@ -172,7 +171,8 @@ class Scheduler:
     def _select(self, worker: int, seconds: float) -> tuple[list[Node], list[Node]]:
         """Choose a goal, and under it follow the most promising options."""
         goals = itertools.islice(self.tree.goals.values(), _OPEN_GOALS + 8 * len(self._leases))
-        ranked = _by_turn(list(goals), worker, self._joined.get(worker), self._dearest)
+        dearest = 1.0 if self.steered else _DEAREST
+        ranked = _by_turn(list(goals), worker, self._joined.get(worker), dearest)
         for goal in ranked:
             if found := free_leaf(self.tree, goal, worker):
                 return found.path, self._with_siblings(found.parts, worker, seconds)

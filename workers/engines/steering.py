@@ -8,17 +8,17 @@ docs/search.md gives the reasons.
 
 import math
 import random
-import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sprouts import _kernel
+from sprouts.games.notation import spot_counts, with_count
+from sprouts.workers.protocol import Key
 
 _PERIOD = 6
 _LEAST_CLIMBED = 11  # Smaller counts of isolated spots are too irregular to say much.
-_COUNT = re.compile(r"(?<=0\*)\d+")
 
 # Amounts of work, in children for each thread.
 _GLANCE = 3_000  # The first look at a move.
@@ -37,7 +37,6 @@ _MOST_REPLIES = 40
 _DEEPEST = 12  # Moves in a row, below which the kernel chooses.
 _MOST_NODES = 200_000  # Past this the tree is begun again, which loses nothing that is proved.
 
-_Key = tuple[str, int]
 _Steps = Iterator[int]  # The work of each call of the kernel.
 
 
@@ -81,11 +80,9 @@ class _Target(_Couple):
 
 def twins(position: str, least: int = _PERIOD + 1) -> list[str]:
     """The position with six spots taken from one count of at least `least`, largest count first."""
-    counts = sorted(_COUNT.finditer(position), key=lambda count: -int(count[0]))
+    counts = sorted(spot_counts(position), key=lambda count: -int(count[0]))
     return [
-        f"{position[: count.start()]}{int(count[0]) - _PERIOD}{position[count.end() :]}"
-        for count in counts
-        if int(count[0]) >= least
+        with_count(count, int(count[0]) - _PERIOD) for count in counts if int(count[0]) >= least
     ]
 
 
@@ -111,7 +108,7 @@ class Steering:
         self._solver = solver
         self._tree = _Tree(solver, periodic, threads, random.Random(seed))
         # Those that a slice has cut short. In the tree they would keep it alive until exit.
-        self._turns: dict[_Key, _Steps] = {}
+        self._turns: dict[Key, _Steps] = {}
         self._stopped = False
 
     def stop(self) -> None:
@@ -143,9 +140,9 @@ class _Tree:
     threads: int
     chance: random.Random
     deadline: float = 0.0
-    claims: dict[_Key, _Claim] = field(default_factory=dict)
-    moves: dict[_Key, _Move] = field(default_factory=dict)
-    targets: dict[_Key, _Target] = field(default_factory=dict)
+    claims: dict[Key, _Claim] = field(default_factory=dict)
+    moves: dict[Key, _Move] = field(default_factory=dict)
+    targets: dict[Key, _Target] = field(default_factory=dict)
 
     def turn(self, target: _Target) -> _Steps:
         """A target may be lost or won, so it is taken for whatever its twin is."""
@@ -235,7 +232,7 @@ class _Tree:
             if suggested:
                 claim.uses.add(move)
 
-    def _options(self, couple: _Couple) -> list[_Key]:
+    def _options(self, couple: _Couple) -> list[Key]:
         """The options not known to be won, the kernel's favourite first. A sum is left to it."""
         lands, heap = self.solver.simplify(couple.position, couple.heap)
         if len(lands) != 1:
@@ -250,10 +247,11 @@ class _Tree:
     def _claim(self, position: str, heap: int) -> _Claim:
         if (claim := self.claims.get((position, heap))) is None:
             claim = self.claims[position, heap] = _Claim(position, heap)
-            if self.periodic and "+" not in position and not self._settled(claim):
+            if not self._settled(claim) and self.periodic and "+" not in position:
                 for twin in twins(position, _LEAST_CLIMBED)[:1]:
                     claim.twin = self._claim(_kernel.canonical(twin), heap)
-        self._settled(claim)
+        else:
+            self._settled(claim)
         return claim
 
     def _move(self, position: str, heap: int) -> _Move:

@@ -158,3 +158,13 @@ def _spots(match: re.Match[str], group: int) -> int:
     if not match[2] and re.fullmatch("0|[12]{1,40}", digits):
         problem += f". For the position with that boundary, write '{digits}.'"
     raise fault(match.string, match.start(group), problem)
+
+
+def spot_counts(position: str) -> list[re.Match[str]]:
+    """Each `k` of a `0*k` in a position."""
+    return list(re.finditer(r"(?<=0\*)\d+", position))
+
+
+def with_count(count: re.Match[str], spots: int) -> str:
+    """The position in which `spot_counts` found `count`, with `spots` in its place."""
+    return f"{count.string[: count.start()]}{spots}{count.string[count.end() :]}"
